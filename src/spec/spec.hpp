@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace omnishadow {
+
+enum class Storage { none, atlas, cube, paraboloid };
+enum class Depth { rgba8, r32f, d16, d24, d32f };
+enum class Submit { passes, geometry, instanced };
+enum class Lookup { math, indirection };
+enum class Cull { none, faces };
+enum class Shading { deferred, forward };
+
+/// A technique: one choice on each axis. An empty optional is `auto`.
+struct Spec {
+  std::string text;  ///< As typed.
+  std::string preset;
+
+  Storage storage = Storage::none;
+  int size = 1024;
+  Depth depth = Depth::d24;
+  Submit submit = Submit::passes;
+  Lookup lookup = Lookup::math;
+  std::optional<int> gutter;
+  std::string filter = "bilinear";  ///< A built-in filter's name, or the path of a `.glsl` file.
+  std::optional<float> bias;
+  std::optional<float> offset;
+  std::optional<float> slope;
+  std::optional<float> normal;
+  std::optional<float> near;
+  Cull cull = Cull::faces;
+  Shading shading = Shading::deferred;
+  std::filesystem::path shaders;  ///< Empty for the default.
+};
+
+/// Parses `preset[:key=value,...]`. `default_size` is the scene's `shadow_size`. Throws InputError.
+Spec parse_spec(std::string_view text, int default_size = 1024);
+
+/// `text` with one more `key=value`, which replaces any that it has for that key.
+std::string with_key(std::string_view text, std::string_view key, std::string_view value);
+
+/// The one spelling that all spellings of this technique share: the nearest preset and the keys that differ
+/// from it. It leaves out `shaders`, so that an edited shader is held to the original's budget.
+std::string canonical(const Spec& spec, int default_size = 1024);
+
+/// `key=value` for each key on which `spec` differs from `baseline`.
+std::vector<std::string> differing_keys(const Spec& spec, const Spec& baseline);
+
+/// The most that its shadow maps take for this many lights. Throws InputError past the stated cap.
+std::uint64_t check_shadow_memory(const Spec& spec, int lights);
+
+struct Preset {
+  std::string name;
+  std::string keys;  ///< What it sets, as `key=value,...`.
+  std::string summary;
+};
+
+/// Every preset; `none` is the last.
+const std::vector<Preset>& presets();
+
+struct Key {
+  std::string name;
+  std::vector<std::string> words;  ///< The values that are words.
+  std::string other;               ///< What else it takes, such as "texels"; empty if nothing.
+  std::string summary;
+};
+
+const std::vector<Key>& keys();
+
+/// The value of `key` in `spec`, as it would be typed.
+std::string value_of(const Spec& spec, std::string_view key);
+
+}  // namespace omnishadow
