@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -18,6 +19,19 @@ struct Scores {
   double seam = 0;
   double wrong = 0;
 };
+
+struct ScoreField {
+  const char* name;
+  double Scores::*value;
+};
+
+/// Each score's name and member, in the order in which they are shown.
+constexpr std::array<ScoreField, 6> score_fields{{{"error", &Scores::error},
+                                                  {"edge", &Scores::edge},
+                                                  {"leak", &Scores::leak},
+                                                  {"acne", &Scores::acne},
+                                                  {"seam", &Scores::seam},
+                                                  {"wrong", &Scores::wrong}}};
 
 struct Pixel {
   int x = 0;

@@ -1,0 +1,1 @@
+omnishadow_library(result omnishadow_base PRIVATE nlohmann_json::nlohmann_json)
