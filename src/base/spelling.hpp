@@ -8,6 +8,7 @@ namespace omnishadow {
 
 /// The message for a word that is none of `choices`: `unknown preset "cub"; did you mean "cube"?`, with the
 /// choices listed where they are few. `what` is the kind of word.
-std::string unknown_word(std::string_view what, std::string_view word, const std::vector<std::string>& choices);
+std::string unknown_word(std::string_view what, std::string_view word,
+                         const std::vector<std::string>& choices);
 
 }  // namespace omnishadow
