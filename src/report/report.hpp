@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "result/result.hpp"
+
+namespace omnishadow {
+
+/// Writes results.json, junit.xml, summary.md and report.html into `out`, where the runs' pictures lie.
+/// Each run is one driver. Throws InputError.
+void write_report(const std::filesystem::path& out, const std::vector<RunResult>& runs);
+
+/// Reads result files into one run for each driver, and copies their pictures into `out`, ready for
+/// `write_report`. Throws InputError for a file that is no result, or a case that two files disagree on.
+std::vector<RunResult> merge_results(const std::vector<std::filesystem::path>& files,
+                                     const std::filesystem::path& out);
+
+}  // namespace omnishadow
