@@ -6,6 +6,7 @@ option(OMNISHADOW_TESTS "Build the tests" ON)
 option(OMNISHADOW_WERROR "Treat compiler warnings as errors" OFF)
 option(OMNISHADOW_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
+include(cmake/Embed.cmake)
 include(cmake/Targets.cmake)
 
 file(GLOB jobs CONFIGURE_DEPENDS src/*/CMakeLists.txt bench/CMakeLists.txt)
