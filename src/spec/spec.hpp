@@ -9,12 +9,21 @@
 
 namespace omnishadow {
 
-enum class Storage { none, atlas, cube, paraboloid };
+enum class Storage { atlas, cube, paraboloid, none };
 enum class Depth { rgba8, r32f, d16, d24, d32f };
 enum class Submit { passes, geometry, instanced };
 enum class Lookup { math, indirection };
+enum class Taps { all, merged };
 enum class Cull { none, faces };
 enum class Shading { deferred, forward };
+
+/// Whether the depth buffer is itself the shadow map.
+constexpr bool is_native(Depth depth) { return depth >= Depth::d16; }
+constexpr int texel_bytes(Depth depth) { return depth == Depth::d16 ? 2 : 4; }
+constexpr int face_count(Storage storage) { return storage == Storage::paraboloid ? 2 : 6; }
+
+/// Whether a `filter` value names a user's file rather than a built-in filter.
+bool is_filter_file(std::string_view filter);
 
 /// A technique: one choice on each axis. An empty optional is `auto`.
 struct Spec {
@@ -28,6 +37,7 @@ struct Spec {
   Lookup lookup = Lookup::math;
   std::optional<int> gutter;
   std::string filter = "bilinear";  ///< A built-in filter's name, or the path of a `.glsl` file.
+  Taps taps = Taps::all;
   std::optional<float> bias;
   std::optional<float> offset;
   std::optional<float> slope;
@@ -51,7 +61,7 @@ std::string canonical(const Spec& spec, int default_size = 1024);
 /// `key=value` for each key on which `spec` differs from `baseline`.
 std::vector<std::string> differing_keys(const Spec& spec, const Spec& baseline);
 
-/// The most that its shadow maps take for this many lights. Throws InputError past the stated cap.
+/// What its faces take for this many lights, in bytes. Throws InputError past the stated cap.
 std::uint64_t check_shadow_memory(const Spec& spec, int lights);
 
 struct Preset {

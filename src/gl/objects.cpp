@@ -1,0 +1,77 @@
+#include "gl/objects.hpp"
+
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+
+namespace omnishadow::gl {
+
+Texture::Texture(const TextureSettings& settings, std::span<const void* const> faces) : settings_(settings) {
+  set_sampling(0, settings.linear, settings.compare);
+  glTexParameteri(settings.target, GL_TEXTURE_MAX_LEVEL, 0);
+  glTexParameteri(settings.target, GL_TEXTURE_WRAP_S, static_cast<GLint>(settings.wrap.x));
+  glTexParameteri(settings.target, GL_TEXTURE_WRAP_T, static_cast<GLint>(settings.wrap.y));
+  const bool cube = settings.target == GL_TEXTURE_CUBE_MAP;
+  for (int face = 0; face < (cube ? 6 : 1); ++face) {
+    glTexImage2D(cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D, 0,
+                 static_cast<GLint>(settings.format.internal), settings.size.x, settings.size.y, 0,
+                 settings.format.layout, settings.format.type, faces.empty() ? nullptr : faces[face]);
+  }
+}
+
+void Texture::bind(int unit) const {
+  glActiveTexture(GL_TEXTURE0 + unit);
+  glBindTexture(settings_.target, id());
+}
+
+void Texture::set_sampling(int unit, bool linear, bool compare) const {
+  bind(unit);
+  glTexParameteri(settings_.target, GL_TEXTURE_MIN_FILTER, linear ? GL_LINEAR : GL_NEAREST);
+  glTexParameteri(settings_.target, GL_TEXTURE_MAG_FILTER, linear ? GL_LINEAR : GL_NEAREST);
+  glTexParameteri(settings_.target, GL_TEXTURE_COMPARE_MODE, compare ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
+  glTexParameteri(settings_.target, GL_TEXTURE_COMPARE_FUNC, GL_LEQUAL);
+}
+
+Framebuffer::Framebuffer(std::span<const Texture* const> attachments, int face) {
+  glBindFramebuffer(GL_FRAMEBUFFER, object_.id());
+  std::vector<GLenum> colors;
+  for (const Texture* texture : attachments) {
+    const TextureSettings& settings = texture->settings();
+    size_ = settings.size;
+    texel_bytes_ += settings.format.bytes;
+    GLenum point =
+        settings.format.layout == GL_DEPTH_STENCIL ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
+    if (settings.format.layout != GL_DEPTH_STENCIL && settings.format.layout != GL_DEPTH_COMPONENT) {
+      point = colors.emplace_back(GL_COLOR_ATTACHMENT0 + colors.size());
+    }
+    if (settings.target == GL_TEXTURE_2D) {
+      glFramebufferTexture2D(GL_FRAMEBUFFER, point, GL_TEXTURE_2D, texture->id(), 0);
+    } else if (face == all_faces) {
+      glFramebufferTexture(GL_FRAMEBUFFER, point, texture->id(), 0);
+    } else {
+      glFramebufferTexture2D(GL_FRAMEBUFFER, point, GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, texture->id(), 0);
+    }
+  }
+  if (colors.empty()) colors.push_back(GL_NONE);
+  glDrawBuffers(static_cast<GLsizei>(colors.size()), colors.data());
+  glReadBuffer(colors.front());
+  const GLenum status = glCheckFramebufferStatus(GL_FRAMEBUFFER);
+  if (status != GL_FRAMEBUFFER_COMPLETE) {
+    throw RenderError(
+        fmt::format("the driver cannot draw to a {}x{} target (status {:#x})", size_.x, size_.y, status));
+  }
+}
+
+void Framebuffer::bind() const {
+  glBindFramebuffer(GL_FRAMEBUFFER, object_.id());
+  glViewport(0, 0, size_.x, size_.y);
+}
+
+void Framebuffer::read(Format format, void* texels) const {
+  bind();
+  glReadPixels(0, 0, size_.x, size_.y, format.layout, format.type, texels);
+}
+
+}  // namespace omnishadow::gl

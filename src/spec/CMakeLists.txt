@@ -1,0 +1,1 @@
+omnishadow_library(spec PRIVATE omnishadow_base)
