@@ -74,4 +74,22 @@ void Framebuffer::read(Format format, void* texels) const {
   glReadPixels(0, 0, size_.x, size_.y, format.layout, format.type, texels);
 }
 
+Image Framebuffer::read_red() const {
+  Image image = Image::filled(size_.x, size_.y);
+  bind();
+  // ES promises only RGBA and one format of the driver's choice.
+  GLint layout = 0;
+  GLint type = 0;
+  glGetIntegerv(GL_IMPLEMENTATION_COLOR_READ_FORMAT, &layout);
+  glGetIntegerv(GL_IMPLEMENTATION_COLOR_READ_TYPE, &type);
+  if (layout == GL_RED && type == GL_UNSIGNED_BYTE) {
+    read(r8, image.bytes.data());
+    return image;
+  }
+  std::vector<std::uint8_t> texels(4 * image.bytes.size());
+  read(rgba8, texels.data());
+  for (std::size_t i = 0; i < image.bytes.size(); ++i) image.bytes[i] = texels[4 * i];
+  return image;
+}
+
 }  // namespace omnishadow::gl

@@ -6,6 +6,7 @@
 #include <glm/vec2.hpp>
 
 #include "gl/gl.hpp"
+#include "image/image.hpp"
 
 namespace omnishadow::gl {
 
@@ -94,8 +95,10 @@ class Framebuffer {
 
   /// Binds it for drawing and reading, with the viewport over all of it.
   void bind() const;
-  /// Binds it and reads its first colour target, bottom row first.
+  /// Binds it and reads its first colour target, from row 0.
   void read(Format format, void* texels) const;
+  /// The same for a target of format r8.
+  Image read_red() const;
 
   /// Over all attachments of one layer.
   int texel_bytes() const { return texel_bytes_; }

@@ -10,6 +10,7 @@ namespace omnishadow {
 
 /// A technique as stand-alone GLSL with a page on its uniforms and state: each file's relative path and text.
 /// `shaders` is as for Device. Needs no context.
-std::map<std::string, std::string> export_shaders(const Spec& spec, const std::filesystem::path& shaders = {});
+std::map<std::string, std::string> export_shaders(const Spec& spec,
+                                                  const std::filesystem::path& shaders = {});
 
 }  // namespace omnishadow

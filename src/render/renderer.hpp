@@ -69,7 +69,8 @@ class Renderer {
   Image shaded();
   /// What the last `frame` or `shaded` left in the stage.
   Image last_frame();
-  /// The current shadow maps as a grey picture, near dark and far light, at most `max_side` pixels wide or high.
+  /// The current shadow maps as a grey picture, near dark and far light, at most `max_side` pixels wide or
+  /// high.
   Image shadow_map(int max_side = 4096);
 
   const ShaderOrigin& shaders() const;

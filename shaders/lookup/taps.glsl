@@ -1,0 +1,49 @@
+// Compares a receiver with the map, for any storage and depth format.
+
+uniform vec2 depth_bias;  // Brings the receiver towards the light: (1 - a share of its depth, world units).
+
+float biased(float depth) { return depth * depth_bias.x - depth_bias.y; }
+
+#ifdef NATIVE_DEPTH
+
+float compare(Site site, vec2 offset, vec3 point) {
+  return texture(shadow_map, MAP_QUERY(map_position(site, offset), encode_depth(biased(map_depth(point)))));
+}
+
+#else
+
+float compare_texel(Site site, vec2 offset, float reference) {
+  return step(reference, decode_distance(texture(shadow_map, map_position(site, offset))));
+}
+
+float compare(Site site, vec2 offset, vec3 point) {
+  float reference = biased(length(point));
+#ifdef FILTER_NEAREST
+  return compare_texel(site, offset, reference);
+#else
+  vec2 weight = fract(site.texel + offset - 0.5);
+  vec2 corner = offset - weight;
+  return mix(mix(compare_texel(site, corner, reference),
+                 compare_texel(site, corner + vec2(1.0, 0.0), reference), weight.x),
+             mix(compare_texel(site, corner + vec2(0.0, 1.0), reference),
+                 compare_texel(site, corner + vec2(1.0, 1.0), reference), weight.x), weight.y);
+#endif
+}
+
+#endif
+
+float tap(Site site) { return compare(site, vec2(0.0), site.point); }
+
+// Each tap has its own reference: where its direction meets the receiver's plane. It is never taken farther than
+// the receiver, since past an inside corner that plane runs behind the next wall.
+float tap(Site site, vec2 offset) {
+  vec3 direction = site.point + offset.x * site.step_s + offset.y * site.step_t;
+  float height = min(dot(site.normal, site.point), -1e-30);
+  return compare(site, offset, direction * (height / min(dot(site.normal, direction), height)));
+}
+
+// The share of the light that reaches a receiver: 0 shadowed to 1 lit. `normal` is its geometric normal, of
+// length 1 and on the lit side, and `uncertainty` bounds the error of its position.
+float visibility(vec3 from_light, vec3 normal, float uncertainty) {
+  return shadow_filter(locate(from_light, normal, uncertainty));
+}

@@ -1,0 +1,2 @@
+omnishadow_library(render omnishadow_gl omnishadow_shadow PRIVATE omnishadow_base)
+omnishadow_embed(omnishadow_render built_in_shaders ${PROJECT_SOURCE_DIR}/shaders)

@@ -1,0 +1,80 @@
+#include "render/shadow_maps.hpp"
+
+#include "render/commands.hpp"
+#include "render/recipes.hpp"
+
+namespace omnishadow {
+namespace {
+
+/// See lookup/indirection.glsl.
+gl::Texture indirection_cube() {
+  std::array<glm::u8vec4, 6> codes{};
+  std::array<const void*, 6> faces{};
+  for (int face = 0; face < 6; ++face) {
+    codes[face] = 255 * glm::ivec4(face / 2 == 0, face / 2 == 1, face % 2, 1);
+    faces[face] = &codes[face];
+  }
+  return gl::Texture({.target = GL_TEXTURE_CUBE_MAP}, faces);
+}
+
+}  // namespace
+
+gl::Format map_format(Depth depth) {
+  constexpr std::array formats{gl::rgba8, gl::r32f, gl::depth16, gl::depth24, gl::depth32f};
+  return formats[static_cast<int>(depth)];
+}
+
+ShadowMaps::ShadowMaps(const Spec& spec, const MapLayout& layout, const FilterShape& filter)
+    : layout_(layout), targets_a_page_(layout.cube && spec.submit == Submit::passes ? 6 : 1) {
+  if (layout.pages == 0) return;
+  const bool native = is_native(spec.depth);
+  const GLenum kind = layout.cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
+  if (!native)
+    depth_buffer_.emplace(
+        gl::TextureSettings{has_face_targets() ? GL_TEXTURE_2D : kind, gl::depth24, layout.page_size});
+  if (spec.lookup == Lookup::indirection) indirection_ = indirection_cube();
+  for (int page = 0; page < layout.pages; ++page) {
+    std::vector<const gl::Texture*> attachments{&pages_.emplace_back(gl::TextureSettings{
+        kind, map_format(spec.depth), layout.page_size, native && !filter.nearest, native})};
+    if (depth_buffer_) attachments.push_back(&*depth_buffer_);
+    for (int face = 0; face < targets_a_page_; ++face) {
+      targets_.emplace_back(attachments, has_face_targets() ? face : gl::Framebuffer::all_faces);
+    }
+  }
+}
+
+const gl::Framebuffer& ShadowMaps::target(int page, int face) const {
+  return targets_[page * targets_a_page_ + face % targets_a_page_];
+}
+
+void ShadowMaps::set_encoding(const gl::Program& program, const Light& light, const LightPlan& plan) {
+  program.set("near", plan.near);
+  program.set("shadow_range", 1.01F * light.range);  // A receiver at the very limit still compares as nearer.
+}
+
+void ShadowMaps::bind(const gl::Program& program, const Light& light, const LightPlan& plan) const {
+  pages_[plan.page].bind(shadow_unit);
+  if (indirection_) indirection_->bind(indirection_unit);
+  set_encoding(program, light, plan);
+  program.set("map_texel", 1.F / glm::vec2(layout_.page_size));
+  std::array<glm::vec4, 6> tiles{};
+  for (int index = 0; index < 6; ++index) {
+    const FacePlan& face = plan.faces[index];
+    tiles[index] = {face.density, glm::vec2(face.tile.origin) - face.corner * face.density};
+  }
+  program.set("tiles", tiles);
+}
+
+void ShadowMaps::set_readable(int page, bool readable) const {
+  const gl::TextureSettings& usual = pages_[page].settings();
+  pages_[page].set_sampling(shadow_unit, usual.linear && !readable, usual.compare && !readable);
+}
+
+void ShadowMaps::spoil() const {
+  for (const gl::Framebuffer& target : targets_) {
+    target.bind();
+    clear_target(0.F, 0.F);
+  }
+}
+
+}  // namespace omnishadow

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+
+#include "gl/objects.hpp"
+#include "gl/program.hpp"
+#include "shadow/layout.hpp"
+#include "shadow/tuning.hpp"
+
+namespace omnishadow {
+
+gl::Format map_format(Depth depth);
+
+/// A technique's shadow textures, as targets and as the lookup's input.
+class ShadowMaps {
+ public:
+  ShadowMaps(const Spec& spec, const MapLayout& layout, const FilterShape& filter);
+
+  const MapLayout& layout() const { return layout_; }
+
+  /// Where `face` is drawn. Only a cube drawn in passes has a target for each face.
+  const gl::Framebuffer& target(int page, int face) const;
+  bool has_face_targets() const { return targets_a_page_ > 1; }
+
+  /// Sets what the depth format's shader needs, in a program that is in use.
+  static void set_encoding(const gl::Program& program, const Light& light, const LightPlan& plan);
+  /// Binds a light's map, and sets what the storage's shader needs too.
+  void bind(const gl::Program& program, const Light& light, const LightPlan& plan) const;
+  /// Switches a page between plain reads and the lookup's.
+  void set_readable(int page, bool readable) const;
+
+  /// Fills every page with the nearest depth, which shadows everything.
+  void spoil() const;
+
+ private:
+  MapLayout layout_;
+  int targets_a_page_;
+  std::vector<gl::Texture> pages_;
+  std::optional<gl::Texture> depth_buffer_;  ///< Colour formats only; all pages share it.
+  std::optional<gl::Texture> indirection_;
+  std::vector<gl::Framebuffer> targets_;
+};
+
+}  // namespace omnishadow

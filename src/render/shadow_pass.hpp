@@ -1,0 +1,31 @@
+#pragma once
+
+#include "render/recipes.hpp"
+#include "render/shadow_maps.hpp"
+#include "render/stage.hpp"
+
+namespace omnishadow {
+
+/// Draws a frame's plan into the shadow maps.
+class ShadowPass {
+ public:
+  ShadowPass(Stage::State& stage, const Spec& spec, const Tuning& tuning, const Recipes& recipes,
+             const ShadowMaps& maps);
+
+  void draw(const FramePlan& frame, Counters& counters) const;
+
+ private:
+  void start_page(const FramePlan& frame, int page, int face, Counters& counters) const;
+  void draw_face(const Light& light, const LightPlan& plan, int face, Counters& counters) const;
+  void draw_all_faces(const Light& light, const LightPlan& plan, Counters& counters) const;
+  void submit(const Light& light, const LightPlan& plan, std::span<const glm::mat4> projections,
+              const std::vector<Draw>& draws, Counters& counters) const;
+
+  Stage::State& stage_;
+  const Spec& spec_;
+  const Tuning& tuning_;
+  const ShadowMaps& maps_;
+  ProgramPair programs_;
+};
+
+}  // namespace omnishadow

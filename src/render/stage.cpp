@@ -1,0 +1,134 @@
+#include "render/stage.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+#include "render/commands.hpp"
+#include "render/recipes.hpp"
+#include "shadow/frustum.hpp"
+#include "shadow/view.hpp"
+
+namespace omnishadow {
+namespace {
+
+gl::Texture screen_texture(Device::State& device, const Scene& scene, gl::Format format) {
+  const glm::ivec2 size = scene.camera.size;
+  const int limit = device.context.features().max_texture_size;
+  if (std::max(size.x, size.y) > limit) {
+    throw Unsupported(fmt::format("a {}x{} target (the driver's limit is {})", size.x, size.y, limit));
+  }
+  return gl::Texture({.format = format, .size = size});
+}
+
+/// The sRGB byte for each 10-bit linear level.
+std::array<std::uint8_t, 1024> srgb_levels() {
+  std::array<std::uint8_t, 1024> table{};
+  for (int level = 0; level < 1024; ++level) {
+    const double linear = level / 1023.0;
+    table[level] =
+        std::lround(255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055));
+  }
+  return table;
+}
+
+}  // namespace
+
+Stage::Stage(Device& device, const Scene& scene) : state_(std::make_unique<State>(device.state(), scene)) {
+  device.context().check();
+}
+
+Stage::~Stage() = default;
+
+Stage::State::State(Device::State& owner, const Scene& source)
+    : device(owner),
+      scene(source),
+      clearance(source),
+      buffers(source),
+      depth_buffer(screen_texture(owner, source, gl::depth24_stencil)),
+      gbuffer_planes{screen_texture(owner, source, gl::rgba8), screen_texture(owner, source, gl::rgb10),
+                     screen_texture(owner, source, gl::rgba8)},
+      mask(screen_texture(owner, source, gl::r8)),
+      frame(screen_texture(owner, source, gl::rgb10)),
+      gbuffer_target({&gbuffer_planes[0], &gbuffer_planes[1], &gbuffer_planes[2], &depth_buffer}),
+      mask_targets{gl::Framebuffer({&mask}), gl::Framebuffer({&mask, &depth_buffer})},
+      frame_targets{gl::Framebuffer({&frame}), gl::Framebuffer({&frame, &depth_buffer})} {}
+
+ProgramPair Stage::State::programs(const std::function<gl::ProgramSource(bool)>& recipe) {
+  return {&device.program(recipe(false)), buffers.has_cutouts() ? &device.program(recipe(true)) : nullptr};
+}
+
+void Stage::State::focus() {
+  const glm::vec3 eye = scene.camera.position;
+  clip_from_view = clip_from_camera(scene.camera, clearance.around(eye, Clearance::Among::everything,
+                                                                   farthest_distance(scene.bounds, eye)));
+}
+
+void Stage::State::draw_view(const ProgramPair& pair, const Light* light,
+                             const std::function<void(const gl::Program&)>& prepare,
+                             Counters& counters) const {
+  const Frustum view(scene.camera.position, clip_from_view);
+  const Enabled depth_test(GL_DEPTH_TEST);
+  buffers.bind();
+  for (const bool cutout : {false, true}) {
+    const gl::Program* program = pair[cutout ? 1 : 0];
+    if (program == nullptr) continue;
+    program->use();
+    program->set("camera_position", scene.camera.position);
+    program->set("clip_from_camera", std::span(&clip_from_view, 1));
+    prepare(*program);
+    for (const Part& part : scene.parts) {
+      if (part.cutout.has_value() != cutout || !view.touches(part.bounds)) continue;
+      if (light != nullptr && distance_to(part.bounds, light->position) > light->range) continue;
+      if (part.cutout) buffers.bind_cutout(*part.cutout, *program);
+      program->set("albedo", glm::clamp(part.color, 0.F, 1.F));
+      draw_triangles(part.first_triangle, part.triangle_count, 1, counters);
+    }
+  }
+}
+
+void Stage::State::draw_gbuffer(const ProgramPair& pair, Counters& counters) {
+  focus();
+  begin_pass(gbuffer_target, Rect{.size = scene.camera.size}.area(), counters);
+  clear_target(0.F, 1.F);
+  draw_view(
+      pair, nullptr, [](const gl::Program&) {}, counters);
+  gbuffer_author = pair[0];
+}
+
+void Stage::State::bind_gbuffer(const gl::Program& program) const {
+  for (int plane = 0; plane < 3; ++plane) gbuffer_planes[plane].bind(depth_unit + plane);
+  program.set("ray_from_pixel", ray_from_pixel(scene.camera));
+}
+
+Image Stage::State::read_mask() {
+  Image image = mask_targets[0].read_red();
+  device.context.check();
+  return image;
+}
+
+Image Stage::State::read_frame() {
+  static const std::array<std::uint8_t, 1024> srgb = srgb_levels();
+  Image image = Image::filled(scene.camera.size.x, scene.camera.size.y, 3);
+  std::vector<std::uint32_t> texels(image.bytes.size() / 3);
+  frame_targets[0].read(gl::rgb10, texels.data());
+  device.context.check();
+  std::uint8_t* out = image.bytes.data();
+  for (const std::uint32_t texel : texels) {
+    *out++ = srgb[texel & 1023U];
+    *out++ = srgb[(texel >> 10U) & 1023U];
+    *out++ = srgb[(texel >> 20U) & 1023U];
+  }
+  return image;
+}
+
+void Stage::State::spoil() {
+  for (const gl::Framebuffer* target : {&gbuffer_target, &mask_targets[0], &frame_targets[0]}) {
+    target->bind();
+    clear_target(0.5F, 0.F);
+  }
+  gbuffer_author = nullptr;
+}
+
+}  // namespace omnishadow

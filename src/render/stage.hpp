@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+
+#include "render/device.hpp"
+#include "render/scene_buffers.hpp"
+#include "shadow/clearance.hpp"
+
+namespace omnishadow {
+
+/// The program for opaque parts, then the one for parts with a cutout, which is null if the scene has none.
+using ProgramPair = std::array<const gl::Program*, 2>;
+
+struct Stage::State {
+  State(Device::State& owner, const Scene& source);
+
+  /// Builds the pair from `recipe`, which is told whether it is for cutouts.
+  ProgramPair programs(const std::function<gl::ProgramSource(bool)>& recipe);
+
+  /// Draws the parts in view, or only those within the range of `light`, to the bound target. `prepare` sets
+  /// the caller's uniforms in each program.
+  void draw_view(const ProgramPair& pair, const Light* light,
+                 const std::function<void(const gl::Program&)>& prepare, Counters& counters) const;
+  void draw_gbuffer(const ProgramPair& pair, Counters& counters);
+  void bind_gbuffer(const gl::Program& program) const;
+  /// Picks the camera's near plane. Each pass that clears the camera's depth buffer starts with this.
+  void focus();
+
+  Image read_mask();
+  Image read_frame();
+  void spoil();
+
+  Device::State& device;
+  const Scene& scene;
+  Clearance clearance;
+  SceneBuffers buffers;
+  glm::mat4 clip_from_view{1};
+
+  gl::Texture depth_buffer;
+  std::array<gl::Texture, 3> gbuffer_planes;  ///< Depth, normal and albedo.
+  gl::Texture mask;
+  gl::Texture frame;  ///< Linear light.
+  gl::Framebuffer gbuffer_target;
+  /// Each by Shading: forward shading has the depth buffer attached.
+  std::array<gl::Framebuffer, 2> mask_targets;
+  std::array<gl::Framebuffer, 2> frame_targets;
+  /// The program that drew the G-buffer, or null if it is not ready. Techniques with other shaders draw their
+  /// own.
+  const gl::Program* gbuffer_author = nullptr;
+};
+
+}  // namespace omnishadow

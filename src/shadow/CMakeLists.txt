@@ -1,0 +1,1 @@
+omnishadow_library(shadow omnishadow_spec PRIVATE omnishadow_base)

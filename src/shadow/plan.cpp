@@ -1,0 +1,41 @@
+#include "shadow/plan.hpp"
+
+#include <glm/matrix.hpp>
+
+namespace omnishadow {
+
+void append_draw(std::vector<Draw>& draws, const Draw& draw) {
+  if (!draws.empty()) {
+    Draw& last = draws.back();
+    if (last.first_triangle + last.triangle_count == draw.first_triangle && last.faces == draw.faces &&
+        last.cutout_part == draw.cutout_part) {
+      last.triangle_count += draw.triangle_count;
+      return;
+    }
+  }
+  draws.push_back(draw);
+}
+
+glm::mat3 face_from_world(Storage storage, int face) {
+  static const std::array<glm::mat3, 6> world_from_face{{
+      {{0, 0, -1}, {0, -1, 0}, {1, 0, 0}},
+      {{0, 0, 1}, {0, -1, 0}, {-1, 0, 0}},
+      {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}},
+      {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}},
+      {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}},
+      {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
+  }};
+  return glm::transpose(world_from_face[storage == Storage::paraboloid ? face + 2 : face]);
+}
+
+glm::mat4 clip_from_light(Storage storage, const LightPlan& light, int face) {
+  const FacePlan& plan = light.faces[face];
+  if (plan.tile.empty()) return glm::mat4(1);
+  const glm::vec2 scale = 2.F * plan.density / glm::vec2(plan.tile.size);
+  const glm::vec2 shift = -1.F - plan.corner * scale;
+  const glm::mat4 clip_from_face{
+      {scale.x, 0, 0, 0}, {0, scale.y, 0, 0}, {shift, 1, 1}, {0, 0, -2 * light.near, 0}};
+  return clip_from_face * glm::mat4(face_from_world(storage, face));
+}
+
+}  // namespace omnishadow

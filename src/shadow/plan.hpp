@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include <glm/mat3x3.hpp>
+#include <glm/mat4x4.hpp>
+
+#include "spec/spec.hpp"
+
+namespace omnishadow {
+
+struct Rect {
+  glm::ivec2 origin{};
+  glm::ivec2 size{};
+
+  bool empty() const { return size.x <= 0 || size.y <= 0; }
+  std::int64_t area() const { return empty() ? 0 : std::int64_t{size.x} * size.y; }
+  bool operator==(const Rect&) const = default;
+};
+
+/// One face of one light. A point at (s, t, depth) in face space has the slope (s, t) / depth, and lands
+/// `(slope - corner) * density` texels from the origin of the tile.
+struct FacePlan {
+  Rect tile;  ///< With its gutter. Empty if the face is not drawn.
+  glm::vec2 corner{-1};
+  glm::vec2 density{1};
+
+  glm::vec2 far_corner() const { return corner + glm::vec2(tile.size) / density; }
+};
+
+/// A run of triangles, and the faces that it is drawn to.
+struct Draw {
+  static constexpr int opaque = -1;
+
+  std::uint32_t first_triangle = 0;
+  std::uint32_t triangle_count = 0;
+  unsigned faces = 0;        ///< A bit for each.
+  int cutout_part = opaque;  ///< The part whose cutout applies.
+};
+
+struct LightPlan {
+  Rect reach;     ///< The pixels that it may light. If empty, the light costs nothing.
+  int page = -1;  ///< The texture that holds its faces, or -1 if it has none.
+  float near = 0;
+  std::array<FacePlan, 6> faces;
+  std::vector<Draw> draws;
+};
+
+/// What to draw for one frame, and where. The shadow pass and the lookup both read it.
+struct FramePlan {
+  std::vector<LightPlan> lights;  ///< One for each of the scene's.
+};
+
+/// Appends `draw`, or extends the last one if it follows on and is drawn the same way.
+void append_draw(std::vector<Draw>& draws, const Draw& draw);
+
+/// The rotation or reflection into the space of a face, by the GL specification's cube-face table.
+/// A paraboloid's two faces are the cube's +Y and -Y.
+glm::mat3 face_from_world(Storage storage, int face);
+
+/// Projects a point, relative to the light, on to a face's tile, with the far plane at infinity.
+glm::mat4 clip_from_light(Storage storage, const LightPlan& light, int face);
+
+}  // namespace omnishadow

@@ -1,0 +1,70 @@
+#include "shadow/tuning.hpp"
+
+#include <cmath>
+#include <sstream>
+
+#include <fmt/format.h>
+#include <glm/geometric.hpp>
+
+#include "base/error.hpp"
+#include "shadow/view.hpp"
+
+namespace omnishadow {
+
+FilterShape read_filter_shape(std::string_view source, std::string_view file) {
+  FilterShape shape{.reach = -1, .taps = -1};
+  std::istringstream lines{std::string(source)};
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream words(line);
+    std::string directive;
+    std::string name;
+    if (!(words >> directive >> name) || directive != "#define") continue;
+    if (name == "FILTER_REACH" && !(words >> shape.reach)) shape.reach = -1;
+    if (name == "FILTER_TAPS" && !(words >> shape.taps)) shape.taps = -1;
+    if (name == "FILTER_NEAREST") shape.nearest = true;
+  }
+  if (!(shape.reach >= 0 && shape.reach <= 32)) {
+    throw InputError(
+        fmt::format("{}: a filter needs a line such as \"#define FILTER_REACH 1.5\": the texels, from 0 to "
+                    "32, to its farthest tap",
+                    file));
+  }
+  if (shape.taps < 0) {
+    throw InputError(fmt::format(
+        "{}: a filter needs a line such as \"#define FILTER_TAPS 4\": how many taps it takes", file));
+  }
+  return shape;
+}
+
+Tuning resolve_tuning(const Spec& spec, const FilterShape& filter) {
+  // A tap reads texels whose centres lie up to `spread` from it along each axis. The slope bias must cover
+  // that on the receiver's own plane, and the whole reach where a tap crosses an inside corner on to another
+  // plane.
+  const float spread = filter.nearest ? 0.5F : 1.F;
+  Tuning tuning{.slope = spec.slope.value_or(1.25F * spread + filter.reach),
+                .offset = spec.offset.value_or(spec.depth == Depth::d16 ? 1.5F : 8.F),
+                .normal = spec.normal.value_or(0.2F)};
+  // Near a face's corner, a step along the normal moves a point by up to root 2 times as many texels.
+  tuning.footprint = static_cast<int>(std::ceil(filter.reach + spread + 1.5F * std::abs(tuning.normal)));
+  tuning.gutter = spec.storage == Storage::cube ? 0 : spec.gutter.value_or(tuning.footprint);
+  return tuning;
+}
+
+LookupBias lookup_bias(const Spec& spec, const Camera& camera, const Light& light) {
+  constexpr float rounding = 1e-6F;  // Some ten float operations' worth.
+  LookupBias bias{.constant = spec.bias.value_or(0)};
+  if (!spec.bias) {
+    bias.relative = 4 * rounding;
+    // Distance curves across a texel even where its slope is zero.
+    if (!is_native(spec.depth)) bias.relative += 8.F / static_cast<float>(spec.size * spec.size);
+    if (spec.depth == Depth::rgba8) bias.constant = std::ldexp(light.range, -30);
+  }
+  if (!spec.normal) {
+    // The camera pass snaps vertices to a 256th of a pixel, which moves a surface by as much.
+    const float pixel = glm::length(ray_from_pixel(camera)[0]);
+    bias.position_error = {rounding * glm::distance(camera.position, light.position), rounding + pixel / 128};
+  }
+  return bias;
+}
+
+}  // namespace omnishadow
