@@ -33,10 +33,8 @@ std::size_t slips_between(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string unknown_word(std::string_view what, std::string_view word,
-                         const std::vector<std::string>& choices) {
-  std::string message = fmt::format("unknown {} \"{}\"", what, word);
-  if (choices.empty()) return message;
+std::optional<std::string> nearest_word(std::string_view word, const std::vector<std::string>& choices) {
+  if (choices.empty()) return {};
   // Someone who types the start of a word, or runs on past its end, means that word.
   const auto distance = [&](std::string_view choice) {
     const bool stem =
@@ -45,9 +43,17 @@ std::string unknown_word(std::string_view what, std::string_view word,
     return std::pair(stem ? std::min<std::size_t>(slips, 1) : slips, slips);
   };
   const std::string& nearest = *std::ranges::min_element(choices, {}, distance);
-  const bool close = 3 * distance(nearest).first <= 2 * std::max(word.size(), nearest.size());
-  if (close) message += fmt::format("; did you mean \"{}\"?", nearest);
-  if (!close || choices.size() <= 12) message += fmt::format(" (one of: {})", fmt::join(choices, ", "));
+  if (2 * distance(nearest).first > std::max(word.size(), nearest.size())) return {};
+  return nearest;
+}
+
+std::string unknown_word(std::string_view what, std::string_view word,
+                         const std::vector<std::string>& choices) {
+  std::string message = fmt::format("unknown {} \"{}\"", what, word);
+  const std::optional<std::string> nearest = nearest_word(word, choices);
+  if (nearest) message += fmt::format("; did you mean \"{}\"?", *nearest);
+  if (!choices.empty() && choices.size() <= (nearest ? 12 : 40))
+    message += fmt::format(" (one of: {})", fmt::join(choices, ", "));
   return message;
 }
 
