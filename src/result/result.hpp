@@ -36,6 +36,8 @@ constexpr std::array<ScoreField, 6> score_fields{{{"error", &Scores::error},
 struct Pixel {
   int x = 0;
   int y = 0;
+
+  bool operator==(const Pixel&) const = default;
 };
 
 /// Pictures are files, named relative to the folder of the result file; empty where there is none.
