@@ -30,8 +30,8 @@ std::vector<SceneEntry> find_scenes(const std::vector<std::string>& names);
 /// Every preset but `none`.
 std::vector<std::string> default_techniques();
 
-/// A scene's name or a spec as one safe file name, on any system: `cube:size=512` gives `cube@size=512`.
-/// Different texts give different names.
-std::string file_name_of(std::string_view text);
+/// A command line for the user to copy: `omnishadow VERB SCENE WORDS...`, with `--golden` if one was given.
+std::string command_line(std::string_view verb, const SceneEntry& scene,
+                         const std::vector<std::string>& words, const Setup& setup);
 
 }  // namespace omnishadow

@@ -1,14 +1,24 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "golden/folder.hpp"
 #include "harness/setup.hpp"
-#include "image/image.hpp"
 #include "render/renderer.hpp"
 #include "scene/load.hpp"
+#include "score/score.hpp"
 
 namespace omnishadow {
+
+/// What the golden folder has for a scene.
+struct StoredGolden {
+  GoldenFolder folder;
+  std::optional<GoldenRecord> record;
+  std::string hash;     ///< Of the scene as it is now.
+  std::string problem;  ///< Why the stored masks cannot be used, and what mends that; empty if they can.
+};
 
 /// What a worker keeps from task to task: the device, and one scene with its stage and golden. Each is made
 /// on first use, so make the workbench before the tasks and use it only inside them.
@@ -17,18 +27,32 @@ class Workbench {
   explicit Workbench(Setup setup);
   ~Workbench();
 
+  const Setup& setup() const;
+
   /// Makes `entry` the current scene. Another scene, its stage and its golden are dropped. Throws InputError.
   const Scene& open(const SceneEntry& entry);
 
   /// Throws ContextError.
   Device& device();
+  /// Nothing until the device is made.
+  std::optional<ContextInfo> context() const;
 
   /// The current scene in GL's memory.
   Stage& stage();
 
-  /// The current scene's golden, a mask for each light: the stored one if it is up to date, else traced now.
-  /// Throws InputError if no pixel is judged.
+  /// Throws InputError for a damaged record.
+  StoredGolden& stored();
+  /// Call after changing the current scene's stored masks.
+  void forget_golden();
+
+  /// A scorer for each light of the current scene: from the stored golden if it is up to date, else traced
+  /// now. Throws InputError if no pixel is judged.
+  const std::vector<Scorer>& scorers();
+  /// The same, as a mask for each light.
   const std::vector<Image>& golden();
+
+  /// What the loader and the tracer have had to say of the current scene.
+  std::vector<std::string> notes() const;
 
  private:
   struct State;

@@ -20,7 +20,7 @@ struct WorkerOptions {
 };
 
 struct Task {
-  /// Tasks of one group share what a worker has cached, such as a scene, so a worker stays with its group.
+  /// Tasks of one group run in order in one worker, and so share what it has cached, such as a scene.
   std::size_t group = 0;
   std::function<std::string()> work;
 };
@@ -51,8 +51,8 @@ std::string run_isolated(const std::function<std::string()>& work, const WorkerO
 enum class Scope : char { task, group };
 
 /// In a task: restarts its timeout, and names the step ("loading hall.toml") for the message after a crash.
-/// A crash in a step of `Scope::group` ends the group's waiting tasks too, as they would all repeat it.
-/// Outside a worker it does nothing.
+/// A crash or error in a step of `Scope::group` ends the group's waiting tasks too, as they would all repeat
+/// it. Outside a worker it does nothing.
 void now_doing(std::string_view step, Scope scope = Scope::task);
 
 }  // namespace omnishadow
