@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "harness/cases.hpp"
 #include "harness/setup.hpp"
 
 // A command is one file that returns a Command, and one row of the table in main.cpp. Only parse.cpp sees
@@ -27,12 +28,6 @@ enum class Shared {
   jobs,         ///< --jobs
   timeout,      ///< --timeout
   shard,        ///< --shard
-};
-
-/// Part `index` of `count`, from 1.
-struct Shard {
-  int index = 1;
-  int count = 1;
 };
 
 /// The shared options, checked and resolved.
@@ -60,6 +55,13 @@ struct Arguments {
   int least = 0;
   int most = -1;  ///< -1 for any number.
 };
+
+inline Arguments scene_arguments() {
+  return {"SCENE", "A bundled scene's name, or a scene or model file (default: all bundled scenes)"};
+}
+inline Arguments one_scene_argument() {
+  return {"SCENE", "A bundled scene's name, or a scene or model file", 1, 1};
+}
 
 struct Command {
   std::string name;  ///< One word, or two as in `export scene`.

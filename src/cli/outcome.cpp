@@ -1,0 +1,66 @@
+#include "cli/outcome.hpp"
+
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+#include "report/report.hpp"
+#include "report/terminal.hpp"
+#include "report/text.hpp"
+#include "result/json.hpp"
+
+namespace omnishadow::cli {
+
+void print_error(std::string_view message) {
+  std::fflush(stdout);
+  std::fputs(("omnishadow: " + printable_lines(message) + "\n").c_str(), stderr);
+}
+
+void print_lines(const std::vector<std::string>& lines, const Options& options) {
+  for (const std::string& line : lines)
+    fmt::print(options.json ? stderr : stdout, "{}\n", printable_lines(line));
+}
+
+int status_of(const RunResult& run) {
+  const auto went_wrong = [](const CaseResult& result) {
+    return result.status == Status::fail || result.status == Status::crashed;
+  };
+  return std::ranges::any_of(run.results, went_wrong) ? exit_failed : exit_passed;
+}
+
+int conclude(const Findings& findings) {
+  int status = status_of(findings.run);
+  for (const std::string& error : findings.input_errors) {
+    print_error(error);
+    status = combine_status(status, exit_bad_input);
+  }
+  for (const std::string& error : findings.context_errors) {
+    print_error(error);
+    status = combine_status(status, exit_no_context);
+  }
+  return status;
+}
+
+int publish(Findings findings, const Options& options) {
+  RunResult& run = findings.run;
+  if (run.results.empty()) return conclude(findings);
+  if (options.require_all) require_all(run);
+  for (const std::string& error : findings.input_errors) run.notes.push_back("not run: " + error);
+  fmt::print("{}", options.json ? result_json(run) : terminal_report({run}, wants_color(stdout)));
+  try {
+    write_report(options.setup.out, {run});
+    if (!options.json) print_lines({"Report: " + (options.setup.out / "report.html").string()}, options);
+  } catch (const InputError& error) {
+    findings.input_errors.emplace_back(error.what());
+  }
+  return conclude(findings);
+}
+
+void refuse_none(const std::vector<std::string>& techniques) {
+  for (const std::string& technique : techniques) {
+    if (parse_spec(technique).storage == Storage::none) {
+      throw InputError("none casts no shadows: it is the floor for timings, and has no budget");
+    }
+  }
+}
+
+}  // namespace omnishadow::cli
