@@ -51,6 +51,7 @@ Scene build_scene(SceneSource source, std::optional<glm::ivec2> size) {
     if (size && source.setting.camera) source.setting.camera->thing.size = *size;
     Scene scene = flatten(source.objects, source.setting);
     scene.name = source.entry.name;
+    scene.file = source.entry.file;
     scene.description = source.entry.description;
     scene.shadow_size = source.entry.shadow_size;
     scene.notes = std::move(source.notes);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -83,6 +84,7 @@ struct Part {
 struct Scene {
   std::string name;
   std::string description;
+  std::filesystem::path file;
   glm::dvec3 origin{};  ///< Where this scene's (0, 0, 0) lies in the coordinates of its file.
 
   Camera camera;
