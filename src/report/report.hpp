@@ -12,7 +12,8 @@ namespace omnishadow {
 void write_report(const std::filesystem::path& out, const std::vector<RunResult>& runs);
 
 /// Reads result files into one run for each driver, and copies their pictures into `out`, ready for
-/// `write_report`. Throws InputError for a file that is no result, or a case that two files disagree on.
+/// `write_report`. Files of one driver that differ on a case stay apart, as two runs to set side by side.
+/// Throws InputError for a file that is no result.
 std::vector<RunResult> merge_results(const std::vector<std::filesystem::path>& files,
                                      const std::filesystem::path& out);
 

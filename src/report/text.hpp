@@ -19,9 +19,6 @@ int display_width(std::string_view text);
 std::string xml_text(std::string_view text);
 /// For one line of Markdown, or a table's cell.
 std::string markdown_text(std::string_view text);
-/// One part of a path, valid on any system and in CI artifact stores. Plain names stay, the colon of a spec
-/// becomes a comma, and anything else that has to change adds a hash, so two texts never share a name.
-std::string file_name(std::string_view text);
 
 /// 0.0037 as `0.370%`.
 std::string percent_text(double fraction);

@@ -1,0 +1,2 @@
+omnishadow_library(report omnishadow_base omnishadow_image omnishadow_result PRIVATE nlohmann_json::nlohmann_json)
+omnishadow_embed(omnishadow_report report_page_files page)
