@@ -15,7 +15,7 @@ int run_program(int argc, const char* const* argv) {
   };
   try {
     return dispatch(
-        {run_command(), validate_command(), golden_command(), render_command(), score_command(),
+        {validate_command(), golden_command(), render_command(), score_command(),
          export_scene_command(), export_shaders_command(), report_command(), info_command(), list_command()},
         argc, argv);
   } catch (const InputError& error) {
