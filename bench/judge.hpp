@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "render/renderer.hpp"
+#include "score/score.hpp"
+
+namespace omnishadow::bench {
+
+/// What one technique's timed code really draws.
+struct Finding {
+  Scores scores;
+  std::vector<std::string> faults;  ///< Why its times mean nothing; empty if they stand.
+};
+
+/// Holds a scene's ray-traced truth, to make sure that no technique wins by drawing nothing.
+class Judge {
+ public:
+  /// Traces the scene. Throws InputError if no pixel is judged.
+  explicit Judge(const Scene& scene);
+
+  /// Scores the masks of the renderer's current shadow maps.
+  Scores score(Renderer& renderer) const;
+
+  /// Spoils all that the renderer has drawn, reruns the three phases, and checks what they leave.
+  /// `unshadowed` is `none`'s frame, or empty if the technique is `none`, which is only scored.
+  Finding examine(Renderer& renderer, const std::optional<Image>& unshadowed) const;
+
+ private:
+  std::vector<Scorer> scorers_;
+  bool shadows_show_ = false;  ///< If not, a right frame is the same as `none`'s.
+};
+
+}  // namespace omnishadow::bench
