@@ -14,10 +14,10 @@ int run_program(int argc, const char* const* argv) {
     return status;
   };
   try {
-    return dispatch(
-        {validate_command(), golden_command(), render_command(), score_command(),
-         export_scene_command(), export_shaders_command(), report_command(), info_command(), list_command()},
-        argc, argv);
+    return dispatch({run_command(), validate_command(), golden_command(), bench_command(), compare_command(),
+                     render_command(), score_command(), tune_command(), export_scene_command(),
+                     export_shaders_command(), report_command(), info_command(), list_command()},
+                    argc, argv);
   } catch (const InputError& error) {
     return stop(error.what(), exit_bad_input);
   } catch (const std::filesystem::filesystem_error& error) {
