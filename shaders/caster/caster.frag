@@ -25,7 +25,7 @@ void main() {
   if (is_cut_out(vertex_uv)) discard;
 #endif
 #ifdef PARABOLOID
-  // w is the distance times (1 + cosine): drop what lies well inside the other hemisphere.
-  if (vertex_point.w < 0.75 * length(vertex_point.xyz)) discard;
+  // Drops what lies well inside the other hemisphere.
+  if (vertex_point.w < -0.25 * length(vertex_point.xyz)) discard;
 #endif
 }

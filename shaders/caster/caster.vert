@@ -6,7 +6,7 @@ layout(location = 1) in vec2 uv;
 uniform vec3 light_position;
 
 #ifdef CASTER_POINT
-out vec4 vertex_point;  // From the light, and the clip-space w.
+out vec4 vertex_point;  // From the light and, on a paraboloid, how far along its axis.
 #endif
 #ifdef CUTOUT
 out vec2 vertex_uv;
@@ -35,7 +35,7 @@ void main() {
 #endif
 
 #ifdef CASTER_POINT
-  vertex_point = vec4(from_light, gl_Position.w);
+  vertex_point = caster_point(from_light, gl_Position);
 #endif
 #ifdef CUTOUT
   vertex_uv = uv;

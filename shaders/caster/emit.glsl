@@ -15,7 +15,7 @@ void emit_corner(int face, int corner, vec4 clip) {
   FACE_OUTPUT = face;
   gl_Position = clip;
 #ifdef CASTER_POINT
-  routed_point = vec4(vertex_point[corner].xyz, clip.w);
+  routed_point = caster_point(vertex_point[corner].xyz, clip);
 #endif
 #ifdef CUTOUT
   routed_uv = vertex_uv[corner];

@@ -11,3 +11,5 @@ vec4 project(int face, vec3 from_light) {
 #endif
   return clip;
 }
+
+vec4 caster_point(vec3 from_light, vec4 clip) { return vec4(from_light, clip.w - length(from_light)); }

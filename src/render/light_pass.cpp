@@ -54,7 +54,7 @@ void LightPass::draw_light(const Light& light, const LightPlan& plan, bool light
     program.set("shadow_strength", scene.shadow_strength);
     if (variant.cookie) stage_.buffers.bind_cookie(light, program);
     if (!variant.shadows) return;
-    const LookupBias bias = lookup_bias(spec_, scene.camera, light);
+    const LookupBias bias = lookup_bias(spec_, tuning_, scene.camera, light);
     program.set("depth_bias", glm::vec2(1 - bias.relative, bias.constant));
     program.set("position_error", bias.position_error);
     program.set("normal_offset", tuning_.normal);

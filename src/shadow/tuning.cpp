@@ -41,24 +41,21 @@ Tuning resolve_tuning(const Spec& spec, const FilterShape& filter) {
   // that on the receiver's own plane, and the whole reach where a tap crosses an inside corner on to another
   // plane.
   const float spread = filter.nearest ? 0.5F : 1.F;
-  Tuning tuning{.slope = spec.slope.value_or(1.25F * spread + filter.reach),
+  Tuning tuning{.slope = spec.slope.value_or(1.5F * spread + 1.25F * filter.reach),
                 .offset = spec.offset.value_or(spec.depth == Depth::d16 ? 1.5F : 8.F),
-                .normal = spec.normal.value_or(0.2F)};
+                .normal = spec.normal.value_or(0.2F + 0.1F * spread),
+                .pull = spec.bias ? 0 : 0.5F + spread};
   // Near a face's corner, a step along the normal moves a point by up to root 2 times as many texels.
   tuning.footprint = static_cast<int>(std::ceil(filter.reach + spread + 1.5F * std::abs(tuning.normal)));
   tuning.gutter = spec.storage == Storage::cube ? 0 : spec.gutter.value_or(tuning.footprint);
   return tuning;
 }
 
-LookupBias lookup_bias(const Spec& spec, const Camera& camera, const Light& light) {
+LookupBias lookup_bias(const Spec& spec, const Tuning& tuning, const Camera& camera, const Light& light) {
   constexpr float rounding = 1e-6F;  // Some ten float operations' worth.
-  LookupBias bias{.constant = spec.bias.value_or(0)};
-  if (!spec.bias) {
-    bias.relative = 4 * rounding;
-    // Distance curves across a texel even where its slope is zero.
-    if (!is_native(spec.depth)) bias.relative += 8.F / static_cast<float>(spec.size * spec.size);
-    if (spec.depth == Depth::rgba8) bias.constant = std::ldexp(light.range, -30);
-  }
+  LookupBias bias{
+      .constant = spec.bias.value_or(spec.depth == Depth::rgba8 ? std::ldexp(light.range, -30) : 0),
+      .relative = tuning.pull * 2 / static_cast<float>(spec.size)};
   if (!spec.normal) {
     // The camera pass snaps vertices to a 256th of a pixel, which moves a surface by as much.
     const float pixel = glm::length(ray_from_pixel(camera)[0]);

@@ -23,13 +23,14 @@ struct Tuning {
   float slope = 0;
   float offset = 0;
   float normal = 0;
+  float pull = 0;     ///< Towards the light; it is what `bias=auto` means, and spares inside corners.
   int footprint = 0;  ///< Texels from a receiver to the farthest one that its lookup may read.
   int gutter = 0;
 };
 
 Tuning resolve_tuning(const Spec& spec, const FilterShape& filter);
 
-/// The settings that are in world units. `auto` makes them just cover rounding, at any scale.
+/// What the lookup moves a receiver by, apart from the normal offset in texels.
 struct LookupBias {
   float constant = 0;
   float relative = 0;  ///< A share of the receiver's distance from the light.
@@ -37,6 +38,6 @@ struct LookupBias {
       position_error{};  ///< Added to the normal offset: world units, and a share of the camera's depth.
 };
 
-LookupBias lookup_bias(const Spec& spec, const Camera& camera, const Light& light);
+LookupBias lookup_bias(const Spec& spec, const Tuning& tuning, const Camera& camera, const Light& light);
 
 }  // namespace omnishadow
