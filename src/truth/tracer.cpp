@@ -186,7 +186,7 @@ unsigned Tracer::blocked(const Lanes<Receiver>& receivers, glm::vec3 light, unsi
     valid[lane] = -static_cast<int>(lanes >> lane & 1);
     // Starting just off the surface spares the filter nearly all the hits that it would refuse.
     const glm::vec3 start = receivers[lane].point + receivers[lane].slack * receivers[lane].normal;
-    set_ray(rays, lane, start, light - start, 1);
+    set_ray(rays, lane, start, off_the_grid(light - start), 1);
   }
   Query query = state_->query;
   query.casters_only = true;

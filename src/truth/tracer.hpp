@@ -26,6 +26,20 @@ struct Receiver {
   double slack = 0;     ///< How far from the true surface rounding may have left the point.
 };
 
+/// Embree is watertight along edges, but a ray within a float's last bits of a vertex can miss every triangle
+/// round it. Chance almost never aims that well. A symmetric scene does, so rays are turned by about this
+/// many radians.
+constexpr double grid_escape = 0x1p-19;
+
+inline glm::vec3 off_the_grid(glm::dvec3 direction, double angle = grid_escape) {
+  const glm::dvec3 size = glm::abs(direction);
+  // Across the largest component, so that it is never along the ray.
+  const glm::dvec3 aside = size.x >= size.y && size.x >= size.z ? glm::dvec3(0, 0.7549, 0.5698) * size.x
+                           : size.y >= size.z                   ? glm::dvec3(0.5698, 0, 0.7549) * size.y
+                                                                : glm::dvec3(0.7549, 0.5698, 0) * size.z;
+  return direction + angle * aside;
+}
+
 /// The scene in Embree: watertight, two-sided, with its cutouts. Safe on any thread; the scene must outlive
 /// it.
 class Tracer {
@@ -35,7 +49,7 @@ class Tracer {
 
   enum class Among { all, casters };
 
-  /// The nearest surface along each direction.
+  /// The nearest surface along each direction, which should be `off_the_grid`.
   Lanes<Hit> first_hits(glm::vec3 origin, const Lanes<glm::vec3>& directions, unsigned lanes,
                         Among among) const;
 

@@ -39,6 +39,7 @@ class ImageTracer {
     const glm::dvec2 half = cos_sin(camera.fov / 2.0);
     const double pixel = 2 * half.y / half.x / camera.size.y;
     const glm::dmat3 axes = camera.world_from_view;
+    escape_ = std::min(grid_escape, pixel / 256);
     across_ = pixel * axes[0];
     down_ = -pixel * axes[1];
     first_ = -axes[2] - across_ * ((camera.size.x - 1) / 2.0) - down_ * ((camera.size.y - 1) / 2.0);
@@ -74,8 +75,8 @@ class ImageTracer {
     unsigned lanes = 0;
     for (int lane = 0; lane < packet_size; ++lane) {
       const glm::ivec2 pixel = pixel_of(corner, lane);
-      directions[lane] =
-          first_ + across_ * static_cast<double>(pixel.x) + down_ * static_cast<double>(pixel.y);
+      directions[lane] = off_the_grid(
+          first_ + across_ * static_cast<double>(pixel.x) + down_ * static_cast<double>(pixel.y), escape_);
       if (pixel.x < camera.size.x && pixel.y < camera.size.y) lanes |= 1U << lane;
     }
     const Lanes<Hit> hits = tracer_.first_hits(camera.position, directions, lanes, Tracer::Among::all);
@@ -138,6 +139,7 @@ class ImageTracer {
   glm::dvec3 first_{};  // The direction through the top left pixel's centre, and the steps to its neighbours.
   glm::dvec3 across_{};
   glm::dvec3 down_{};
+  double escape_ = 0;
 };
 
 }  // namespace
