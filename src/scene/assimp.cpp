@@ -1,6 +1,8 @@
 #include <cmath>
 #include <map>
 
+#include <assimp/DefaultIOSystem.h>
+#include <assimp/MemoryIOWrapper.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <fmt/core.h>
@@ -13,6 +15,22 @@
 
 namespace omnishadow {
 namespace {
+
+// Assimp takes a byte order mark for part of the first line, and an OBJ file then silently loses a vertex.
+class FilesWithoutBom : public Assimp::DefaultIOSystem {
+ public:
+  Assimp::IOStream* Open(const char* file, const char* mode) override {
+    std::unique_ptr<Assimp::IOStream> stream(DefaultIOSystem::Open(file, mode));
+    if (!stream) return nullptr;
+    std::string start(3, '\0');
+    if (stream->Read(start.data(), start.size(), 1) != 1 || start != "\xEF\xBB\xBF") {
+      stream->Seek(0, aiOrigin_SET);
+      return stream.release();
+    }
+    auto* rest = new std::uint8_t[stream->FileSize()];
+    return new Assimp::MemoryIOStream(rest, stream->Read(rest, 1, stream->FileSize()), /*own=*/true);
+  }
+};
 
 glm::vec3 from_assimp(const aiVector3D& vector) { return {vector.x, vector.y, vector.z}; }
 
@@ -124,6 +142,7 @@ void add_assimp_camera(const aiScene& file, Model& model) {
 
 Model read_with_assimp(const std::filesystem::path& file) {
   Assimp::Importer importer;
+  importer.SetIOHandler(new FilesWithoutBom);
   if (!importer.IsExtensionSupported(extension_of(file))) {
     throw InputError("not a known kind of model: use .gltf, .glb, .obj, .ply, .stl or .fbx");
   }

@@ -34,8 +34,9 @@ glm::dvec3 choose_origin(const WorldBox& box, glm::dvec3 camera, const std::vect
   light /= static_cast<double>(lights.size());
   const glm::dvec3 middle = glm::clamp(box.centre(), glm::min(camera, light), glm::max(camera, light));
   const double spread = std::min(glm::distance(camera, light), glm::distance(box.low, box.high));
+  if (glm::length(middle) <= 4 * spread) return glm::dvec3(0);
   if (!(spread > 1e-30)) return middle;
-  const double step = std::ldexp(4.0, std::ilogb(spread));
+  const double step = std::ldexp(1.0, std::ilogb(spread));
   return glm::round(middle / step) * step + 0.0;
 }
 
