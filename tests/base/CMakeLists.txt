@@ -1,0 +1,1 @@
+omnishadow_test(base omnishadow_base)

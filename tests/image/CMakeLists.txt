@@ -1,0 +1,1 @@
+omnishadow_test(image omnishadow_image)

@@ -1,0 +1,1 @@
+omnishadow_test(scene omnishadow_scene nlohmann_json::nlohmann_json)

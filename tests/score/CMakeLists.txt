@@ -1,0 +1,1 @@
+omnishadow_test(score omnishadow_score)

@@ -1,0 +1,1 @@
+omnishadow_test(truth omnishadow_truth)
