@@ -18,7 +18,7 @@ struct Renderer::State {
         recipes(owner.device.shaders(spec.shaders), features, spec),
         origin(recipes.origin()),
         tuning(resolve_tuning(spec, recipes.filter_shape())),
-        planner(owner.scene, owner.clearance, spec, tuning,
+        planner(owner.scene, owner.clearance, owner.casters_for(spec), spec, tuning,
                 spec.storage == Storage::cube ? features.max_cube_size : features.max_texture_size),
         maps(spec, planner.layout(), recipes.filter_shape()),
         gbuffer_programs(owner.programs([&](bool cutout) { return recipes.gbuffer(cutout); })),
@@ -31,7 +31,7 @@ struct Renderer::State {
   }
 
   void draw_shadows(Counters& counters) {
-    planner.plan(plan);
+    planner.plan(spec.needs_receivers() ? stage.read_receivers() : std::span<const Receiver>(), plan);
     shadow_pass.draw(plan, counters);
   }
 
@@ -101,8 +101,9 @@ Counters Renderer::sampling() {
 
 Counters Renderer::frame() {
   Counters counters{.taps = state_->taps()};
-  if (state_->spec.shading == Shading::deferred)
+  if (state_->spec.shading == Shading::deferred || state_->spec.needs_receivers()) {
     state_->stage.draw_gbuffer(state_->gbuffer_programs, counters);
+  }
   state_->draw_shadows(counters);
   state_->light_pass.draw_frame(state_->plan, counters);
   return counters;

@@ -24,13 +24,20 @@ ShadowPass::ShadowPass(Stage::State& stage, const Spec& spec, const Tuning& tuni
       spec_(spec),
       tuning_(tuning),
       maps_(maps),
-      programs_(stage.programs([&](bool cutout) { return recipes.caster(cutout); })) {}
+      programs_(stage.programs([&](bool cutout) { return recipes.caster(cutout); })) {
+  stage.buffers.describe(picked_array_, picked_triangles_);
+}
 
 void ShadowPass::draw(const FramePlan& frame, Counters& counters) const {
   const Enabled depth_test(GL_DEPTH_TEST);
   const Enabled polygon_offset(GL_POLYGON_OFFSET_FILL, is_native(spec_.depth));
   glPolygonOffset(tuning_.slope, tuning_.offset);
-  stage_.buffers.bind();
+  if (spec_.picks_triangles()) {
+    glBindVertexArray(picked_array_.id());
+    gl::upload(GL_ELEMENT_ARRAY_BUFFER, picked_triangles_, frame.triangles, GL_STREAM_DRAW);
+  } else {
+    stage_.buffers.bind();
+  }
 
   int page = -1;
   for (std::size_t index = 0; index < frame.lights.size(); ++index) {

@@ -26,6 +26,8 @@ class ShadowPass {
   const Tuning& tuning_;
   const ShadowMaps& maps_;
   ProgramPair programs_;
+  gl::Buffer picked_triangles_;
+  gl::VertexArray picked_array_;
 };
 
 }  // namespace omnishadow

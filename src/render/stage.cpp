@@ -1,5 +1,6 @@
 #include "render/stage.hpp"
 
+#include <bit>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -100,6 +101,24 @@ void Stage::State::draw_gbuffer(const ProgramPair& pair, Counters& counters) {
 void Stage::State::bind_gbuffer(const gl::Program& program) const {
   for (int plane = 0; plane < 3; ++plane) gbuffer_planes[plane].bind(depth_unit + plane);
   program.set("ray_from_pixel", ray_from_pixel(scene.camera));
+}
+
+std::span<const Caster> Stage::State::casters_for(const Spec& spec) {
+  if (!spec.picks_triangles()) return {};
+  const bool simplify = spec.simplify > 0;
+  if (!casters.contains(simplify)) casters[simplify] = prepare_casters(scene, simplify);
+  return casters[simplify];
+}
+
+std::span<const Receiver> Stage::State::read_receivers() {
+  static_assert(std::endian::native == std::endian::little,
+                "The depth plane holds a float's bytes, lowest first.");
+  if (!depths) depths.emplace(scene.camera.size);
+  glPixelStorei(GL_PACK_ROW_LENGTH, depths->row_length());
+  gbuffer_target.read(gl::rgba8, depths->depths.data());
+  glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+  find_receivers(scene.camera, *depths, receivers);
+  return receivers;
 }
 
 Image Stage::State::read_mask() {

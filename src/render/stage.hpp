@@ -4,7 +4,9 @@
 
 #include "render/device.hpp"
 #include "render/scene_buffers.hpp"
+#include "shadow/casters.hpp"
 #include "shadow/clearance.hpp"
+#include "shadow/receivers.hpp"
 
 namespace omnishadow {
 
@@ -26,6 +28,11 @@ struct Stage::State {
   /// Picks the camera's near plane. Each pass that clears the camera's depth buffer starts with this.
   void focus();
 
+  /// The casters that `spec` picks its triangles from, prepared on first use; none if it draws whole parts.
+  std::span<const Caster> casters_for(const Spec& spec);
+  /// Reads the G-buffer's depth back, and finds what it shows.
+  std::span<const Receiver> read_receivers();
+
   Image read_mask();
   Image read_frame();
   void spoil();
@@ -35,6 +42,9 @@ struct Stage::State {
   Clearance clearance;
   SceneBuffers buffers;
   glm::mat4 clip_from_view{1};
+  std::map<bool, std::vector<Caster>> casters;  ///< With and without simplified levels.
+  std::optional<DepthImage> depths;
+  std::vector<Receiver> receivers;
 
   gl::Texture depth_buffer;
   std::array<gl::Texture, 3> gbuffer_planes;  ///< Depth, normal and albedo.

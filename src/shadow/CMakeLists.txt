@@ -1,1 +1,2 @@
-omnishadow_library(shadow omnishadow_spec PRIVATE omnishadow_base)
+find_package(meshoptimizer REQUIRED)
+omnishadow_library(shadow omnishadow_spec PRIVATE omnishadow_base meshoptimizer::meshoptimizer)

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <glm/common.hpp>
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 
@@ -27,7 +28,13 @@ struct FacePlan {
   glm::vec2 corner{-1};
   glm::vec2 density{1};
 
+  glm::vec2 texel_of(glm::vec2 slope) const { return (slope - corner) * density; }
   glm::vec2 far_corner() const { return corner + glm::vec2(tile.size) / density; }
+  /// The steepest slope on the tile.
+  float half_extent() const {
+    const glm::vec2 extent = glm::max(-corner, far_corner());
+    return glm::max(extent.x, extent.y);
+  }
 };
 
 /// A run of triangles, and the faces that it is drawn to.
@@ -51,6 +58,8 @@ struct LightPlan {
 /// What to draw for one frame, and where. The shadow pass and the lookup both read it.
 struct FramePlan {
   std::vector<LightPlan> lights;  ///< One for each of the scene's.
+  /// What the draws index, where the technique picks its own triangles; else they index the scene's.
+  std::vector<glm::uvec3> triangles;
 };
 
 /// Appends `draw`, or extends the last one if it follows on and is drawn the same way.

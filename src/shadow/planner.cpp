@@ -8,37 +8,59 @@
 
 namespace omnishadow {
 
-Planner::Planner(const Scene& scene, const Clearance& clearance, const Spec& spec, const Tuning& tuning,
-                 int max_side)
-    : scene_(scene), clearance_(clearance), spec_(spec), tuning_(tuning) {
+Planner::Planner(const Scene& scene, const Clearance& clearance, std::span<const Caster> casters,
+                 const Spec& spec, const Tuning& tuning, int max_side)
+    : scene_(scene),
+      clearance_(clearance),
+      spec_(spec),
+      tuning_(tuning),
+      culler_(scene, spec, tuning, casters) {
   if (spec.storage == Storage::none) return;
   const auto lights = static_cast<int>(std::ranges::count(scene.lights, true, &Light::shadows));
   check_shadow_memory(spec, lights);
   layout_ = lay_out_maps(spec.storage, spec.size + 2 * tuning.gutter, lights, max_side);
 }
 
-void Planner::plan(FramePlan& frame) const {
+void Planner::plan(std::span<const Receiver> receivers, FramePlan& frame) {
   frame.lights.assign(scene_.lights.size(), {});
-  for (std::size_t index = 0; index < scene_.lights.size(); ++index)
-    plan_light(scene_.lights[index], frame.lights[index]);
+  frame.triangles.clear();
+  for (std::size_t index = 0; index < scene_.lights.size(); ++index) {
+    const Light& light = scene_.lights[index];
+    LightPlan& plan = frame.lights[index];
+    plan.reach = light_reach(scene_, light);
+    if (!plan.reach.empty() && spec_.needs_receivers()) {
+      sort_receivers(receivers, light, lit_);
+      const glm::ivec2 origin = lit_.cells.origin * receiver_cell;
+      plan.reach = {origin, glm::min(lit_.cells.size * receiver_cell, scene_.camera.size - origin)};
+    }
+    if (plan.reach.empty() || !light.shadows || spec_.storage == Storage::none) continue;
+    plan_faces(light, plan);
+    if (spec_.picks_triangles()) {
+      culler_.choose(light, lit_, plan, frame.triangles);
+    } else {
+      choose_parts(light, plan);
+    }
+  }
   place_tiles(layout_, frame.lights);
 }
 
-void Planner::plan_light(const Light& light, LightPlan& plan) const {
-  plan.reach = light_reach(scene_, light);
-  if (plan.reach.empty() || !light.shadows || spec_.storage == Storage::none) return;
-
+void Planner::plan_faces(const Light& light, LightPlan& plan) const {
   const float density = static_cast<float>(spec_.size) / 2;
-  const float half_extent = 1 + static_cast<float>(tuning_.gutter) / density;
-  std::fill_n(plan.faces.begin(), face_count(spec_.storage),
-              FacePlan{{.size = glm::ivec2(layout_.tile_side)}, glm::vec2(-half_extent), glm::vec2(density)});
+  const FacePlan whole{{.size = glm::ivec2(layout_.tile_side)},
+                       glm::vec2(-1 - static_cast<float>(tuning_.gutter) / density),
+                       glm::vec2(density)};
+  float half_extent = 1;
+  for (int index = 0; index < face_count(spec_.storage); ++index) {
+    plan.faces[index] =
+        spec_.fit == Fit::none ? whole : fit_face(whole, lit_.faces[index], spec_.fit, tuning_);
+    half_extent = std::max(half_extent, plan.faces[index].half_extent());
+  }
 
   // A caster in the corner of a face has the least depth for its distance.
   const float limit = std::min(light.range, farthest_distance(scene_.bounds, light.position));
   plan.near = spec_.near ? *spec_.near
                          : 0.95F * clearance_.around(light.position, Clearance::Among::casters, limit) /
                                std::hypot(half_extent, half_extent, 1.F);
-  choose_parts(light, plan);
 }
 
 void Planner::choose_parts(const Light& light, LightPlan& plan) const {

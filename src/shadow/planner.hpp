@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shadow/clearance.hpp"
+#include "shadow/culling.hpp"
 #include "shadow/layout.hpp"
 #include "shadow/tuning.hpp"
 
@@ -9,17 +10,18 @@ namespace omnishadow {
 /// Decides, for each frame, which faces a technique draws, where they lie and what is drawn to them.
 class Planner {
  public:
-  /// `max_side` is the driver's largest texture. Throws Unsupported.
-  Planner(const Scene& scene, const Clearance& clearance, const Spec& spec, const Tuning& tuning,
-          int max_side);
+  /// `max_side` is the driver's largest texture. `casters` are needed if the spec picks triangles. Throws
+  /// Unsupported.
+  Planner(const Scene& scene, const Clearance& clearance, std::span<const Caster> casters, const Spec& spec,
+          const Tuning& tuning, int max_side);
 
   const MapLayout& layout() const { return layout_; }
 
-  /// Replaces all of `frame`.
-  void plan(FramePlan& frame) const;
+  /// Replaces all of `frame`. `receivers` are needed if the spec says so.
+  void plan(std::span<const Receiver> receivers, FramePlan& frame);
 
  private:
-  void plan_light(const Light& light, LightPlan& plan) const;
+  void plan_faces(const Light& light, LightPlan& plan) const;
   void choose_parts(const Light& light, LightPlan& plan) const;
 
   const Scene& scene_;
@@ -27,6 +29,8 @@ class Planner {
   Spec spec_;
   Tuning tuning_;
   MapLayout layout_;
+  Culler culler_;
+  LitReceivers lit_;
 };
 
 }  // namespace omnishadow

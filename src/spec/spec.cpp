@@ -72,6 +72,16 @@ void reconcile(Spec& spec) {
     if (spec.lookup != Lookup::math)
       throw InputError("lookup=indirection finds a tile, so it needs storage=atlas");
     if (spec.gutter) throw InputError("gutter is the border of a tile, so it needs storage=atlas");
+    if (spec.fit != Fit::none)
+      throw InputError("fit reshapes a tile, so it needs storage=atlas; or set fit=none");
+    if (spec.receivers != Receivers::all) {
+      throw InputError(
+          "receivers=visible needs each lookup to stay on one tile, so storage=atlas; or set receivers=all");
+    }
+  }
+  if (spec.storage == Storage::paraboloid && spec.picks_triangles()) {
+    throw InputError(
+        "a paraboloid bends its triangles, so it takes no facing, occlusion, simplify or cull past faces");
   }
   if (!is_native(spec.depth)) {
     if (spec.offset.value_or(0) != 0) {

@@ -14,7 +14,11 @@ enum class Depth { rgba8, r32f, d16, d24, d32f };
 enum class Submit { passes, geometry, instanced };
 enum class Lookup { math, indirection };
 enum class Taps { all, merged };
-enum class Cull { none, faces };
+enum class Fit { none, crop, size };
+enum class Cull { none, faces, clusters, triangles };
+enum class Facing { both, front };
+enum class Receivers { all, visible };
+enum class Occlusion { off, on };
 enum class Shading { deferred, forward };
 
 /// Whether the depth buffer is itself the shadow map.
@@ -43,9 +47,22 @@ struct Spec {
   std::optional<float> slope;
   std::optional<float> normal;
   std::optional<float> near;
+  Fit fit = Fit::none;
   Cull cull = Cull::faces;
+  Facing facing = Facing::both;
+  Receivers receivers = Receivers::all;
+  Occlusion occlusion = Occlusion::off;
+  float simplify = 0;
   Shading shading = Shading::deferred;
   std::filesystem::path shaders;  ///< Empty for the default.
+
+  /// Whether its plan depends on what the camera sees.
+  bool needs_receivers() const { return fit != Fit::none || receivers == Receivers::visible; }
+  /// Whether it picks its own triangles each frame, rather than drawing whole parts.
+  bool picks_triangles() const {
+    return cull > Cull::faces || facing == Facing::front || receivers == Receivers::visible ||
+           occlusion == Occlusion::on || simplify > 0;
+  }
 };
 
 /// Parses `preset[:key=value,...]`. `default_size` is the scene's `shadow_size`. Throws InputError.

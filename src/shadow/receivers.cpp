@@ -1,0 +1,93 @@
+#include "shadow/receivers.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include <glm/geometric.hpp>
+
+#include "shadow/view.hpp"
+
+namespace omnishadow {
+namespace {
+
+constexpr int lanes = 8;
+using Lanes = float __attribute__((vector_size(4 * lanes)));
+constexpr float endless = std::numeric_limits<float>::infinity();
+
+/// The least and greatest x, y, z and depth of some pixels, relative to the camera.
+struct PixelSpan {
+  glm::vec4 low{endless};
+  glm::vec4 high{-endless};
+};
+
+/// Over the pixels of a cell whose depth lies in (`beyond`, `within`].
+#ifdef __x86_64__
+__attribute__((target_clones("avx2", "default")))
+#endif
+PixelSpan
+span_of_cell(const DepthImage& image, const glm::mat3& rays, glm::ivec2 cell, float beyond, float within) {
+  const glm::ivec2 corner = cell * receiver_cell;
+  const Lanes absent = Lanes{} + std::numeric_limits<float>::quiet_NaN();  // Loses every comparison.
+  std::array<Lanes, 4> low{};
+  std::array<Lanes, 4> high{};
+  low.fill(Lanes{} + endless);
+  high.fill(Lanes{} - endless);
+  for (int x = 0; x < receiver_cell; x += lanes) {
+    const glm::vec3 first = rays * glm::vec3(glm::vec2(corner.x + x, corner.y) + 0.5F, 1);
+    const Lanes steps{0, 1, 2, 3, 4, 5, 6, 7};
+    std::array<Lanes, 3> ray{first.x + steps * rays[0].x, first.y + steps * rays[0].y,
+                             first.z + steps * rays[0].z};
+    const float* row = &image.depths[static_cast<std::size_t>(corner.y) * image.row_length() + corner.x + x];
+    for (int y = 0; y < receiver_cell; ++y) {
+      Lanes depth;
+      std::memcpy(&depth, row + y * image.row_length(), sizeof depth);
+      depth = (depth > beyond) & (depth <= within) ? depth : absent;
+#pragma GCC unroll 4
+      for (int axis = 0; axis < 4; ++axis) {
+        const Lanes value = axis == 3 ? depth : ray[axis] * depth;
+        low[axis] = value < low[axis] ? value : low[axis];
+        high[axis] = value > high[axis] ? value : high[axis];
+        if (axis < 3) ray[axis] += rays[1][axis];
+      }
+    }
+  }
+  PixelSpan span;
+  for (int axis = 0; axis < 4; ++axis) {
+#pragma GCC unroll 8
+    for (int lane = 0; lane < lanes; ++lane) {
+      span.low[axis] = std::min(span.low[axis], low[axis][lane]);
+      span.high[axis] = std::max(span.high[axis], high[axis][lane]);
+    }
+  }
+  return span;
+}
+
+}  // namespace
+
+void find_receivers(const Camera& camera, const DepthImage& image, std::vector<Receiver>& receivers) {
+  const glm::mat3 rays = ray_from_pixel(camera);
+  const float pixel = glm::length(rays[0]);
+  receivers.clear();
+  for (glm::ivec2 cell(0); cell.y < image.cells.y; ++cell.y) {
+    for (cell.x = 0; cell.x < image.cells.x; ++cell.x) {
+      const auto add = [&](const PixelSpan& span) {
+        if (span.low.w > span.high.w) return;
+        const float rounding = 4e-6F * span.high.w;
+        receivers.push_back({{camera.position + glm::vec3(span.low) - rounding,
+                              camera.position + glm::vec3(span.high) + rounding},
+                             cell,
+                             pixel * span.low.w});
+      };
+      const PixelSpan whole = span_of_cell(image, rays, cell, 0, endless);
+      if (whole.high.w - whole.low.w > 6 * receiver_cell * pixel * whole.low.w) {
+        const float middle = (whole.low.w + whole.high.w) / 2;
+        add(span_of_cell(image, rays, cell, 0, middle));
+        add(span_of_cell(image, rays, cell, middle, endless));
+      } else {
+        add(whole);
+      }
+    }
+  }
+}
+
+}  // namespace omnishadow

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "scene/scene.hpp"
+#include "shadow/plan.hpp"
+
+namespace omnishadow {
+
+/// The side, in pixels, of the cells into which the picture is cut.
+constexpr int receiver_cell = 16;
+
+/// The camera's depth at each pixel, 0 for the background, padded with background to whole cells.
+struct DepthImage {
+  explicit DepthImage(glm::ivec2 size)
+      : cells((size + receiver_cell - 1) / receiver_cell),
+        depths(static_cast<std::size_t>(row_length()) * cells.y * receiver_cell) {}
+
+  int row_length() const { return cells.x * receiver_cell; }
+
+  glm::ivec2 cells;
+  std::vector<float> depths;
+};
+
+/// What the camera sees in one cell or, where the cell spans a step in depth, on one side of the step.
+struct Receiver {
+  Bounds box;
+  glm::ivec2 cell{};
+  float pixel = 0;  ///< The width of its nearest pixel, in world units.
+};
+
+/// Boxes that hold every point that the camera sees, cell by cell and row by row.
+void find_receivers(const Camera& camera, const DepthImage& image, std::vector<Receiver>& receivers);
+
+}  // namespace omnishadow
