@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <cmath>
 #include <map>
+#include <sstream>
 
 #include <assimp/DefaultIOSystem.h>
 #include <assimp/MemoryIOWrapper.h>
@@ -10,26 +12,64 @@
 #include <glm/trigonometric.hpp>
 
 #include "base/error.hpp"
+#include "base/files.hpp"
 #include "scene/model.hpp"
 #include "scene/transform.hpp"
 
 namespace omnishadow {
 namespace {
 
-// Assimp takes a byte order mark for part of the first line, and an OBJ file then silently loses a vertex.
-class FilesWithoutBom : public Assimp::DefaultIOSystem {
- public:
-  Assimp::IOStream* Open(const char* file, const char* mode) override {
-    std::unique_ptr<Assimp::IOStream> stream(DefaultIOSystem::Open(file, mode));
-    if (!stream) return nullptr;
-    std::string start(3, '\0');
-    if (stream->Read(start.data(), start.size(), 1) != 1 || start != "\xEF\xBB\xBF") {
-      stream->Seek(0, aiOrigin_SET);
-      return stream.release();
-    }
-    auto* rest = new std::uint8_t[stream->FileSize()];
-    return new Assimp::MemoryIOStream(rest, stream->Read(rest, 1, stream->FileSize()), /*own=*/true);
+// Assimp skips a line of OBJ that starts with a blank or a byte order mark, and so silently loses a vertex.
+void tidy_obj(std::string& text) {
+  auto kept = text.begin();
+  bool at_line_start = true;
+  for (const char letter : text) {
+    if (at_line_start && (letter == ' ' || letter == '\t')) continue;
+    at_line_start = letter == '\n' || letter == '\r';
+    *kept++ = letter;
   }
+  text.erase(kept, text.end());
+}
+
+// In a PLY file that was cut short, Assimp looks for the header's end for ever, and makes up missing lines.
+void require_whole_ply(std::string_view text) {
+  const std::size_t end = text.find("end_header");
+  if (end == std::string_view::npos) throw InputError("not a valid model: its header has no end_header");
+  std::istringstream header{std::string(text.substr(0, end))};
+  bool ascii = false;
+  std::int64_t elements = 0;
+  for (std::string line; std::getline(header, line);) {
+    std::string keyword;
+    std::string name;
+    std::int64_t count = 0;
+    std::istringstream(line) >> keyword >> name >> count;
+    ascii |= keyword == "format" && name == "ascii";
+    elements += keyword == "element" ? count : 0;
+  }
+  // Each element has a line, and so a line end before it.
+  const std::string_view body = text.substr(end, text.find_last_not_of("\r\n") - end);
+  if (ascii && std::max(std::ranges::count(body, '\n'), std::ranges::count(body, '\r')) < elements) {
+    throw InputError("not a valid model: it has fewer lines than its header says");
+  }
+}
+
+// Gives Assimp the model from memory, and the files that it refers to from the disk.
+class ModelFiles : public Assimp::DefaultIOSystem {
+ public:
+  explicit ModelFiles(const std::filesystem::path& file) : name_(file.string()), bytes_(read_file(file)) {
+    if (bytes_.starts_with("\xEF\xBB\xBF")) bytes_.erase(0, 3);
+    if (extension_of(file) == ".obj") tidy_obj(bytes_);
+    if (extension_of(file) == ".ply") require_whole_ply(bytes_);
+  }
+
+  Assimp::IOStream* Open(const char* file, const char* mode) override {
+    if (file != name_) return DefaultIOSystem::Open(file, mode);
+    return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes_.data()), bytes_.size());
+  }
+
+ private:
+  std::string name_;
+  std::string bytes_;
 };
 
 glm::vec3 from_assimp(const aiVector3D& vector) { return {vector.x, vector.y, vector.z}; }
@@ -142,10 +182,10 @@ void add_assimp_camera(const aiScene& file, Model& model) {
 
 Model read_with_assimp(const std::filesystem::path& file) {
   Assimp::Importer importer;
-  importer.SetIOHandler(new FilesWithoutBom);
   if (!importer.IsExtensionSupported(extension_of(file))) {
     throw InputError("not a known kind of model: use .gltf, .glb, .obj, .ply, .stl or .fbx");
   }
+  importer.SetIOHandler(new ModelFiles(file));  // The importer owns it.
   const aiScene* parsed =
       importer.ReadFile(file.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate);
   if (parsed == nullptr) throw InputError(fmt::format("not a valid model: {}", importer.GetErrorString()));

@@ -41,6 +41,8 @@ void check_extensions(const tinygltf::Model& file, Model& model) {
 
 tinygltf::Model parse(const std::filesystem::path& path, Model& model) {
   const std::string bytes = read_file(path);
+  if (bytes.starts_with("version https://git-lfs"))
+    throw InputError("it is a Git LFS pointer: run git lfs pull");
   if (bytes.size() > std::numeric_limits<unsigned>::max())
     throw InputError("it is past glTF's limit of 4 GiB");
   const auto size = static_cast<unsigned>(bytes.size());
@@ -61,6 +63,11 @@ tinygltf::Model parse(const std::filesystem::path& path, Model& model) {
     error = thrown.what();
   }
   check_extensions(file, model);  // First, because a missing extension is often why the parse failed.
+  // tinygltf drops Draco's own error, and then finds the indices missing.
+  if (!parsed && std::ranges::count(file.extensionsRequired, "KHR_draco_mesh_compression") > 0 &&
+      error.find("invalid bufferView") != std::string::npos) {
+    throw InputError("its Draco data is damaged");
+  }
   if (!parsed)
     throw InputError("not valid glTF: " + error.substr(0, std::min<std::size_t>(error.find('\n'), 300)));
   if (!file.asset.version.starts_with("2.")) {

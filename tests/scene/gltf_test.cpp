@@ -176,6 +176,14 @@ TEST_F(Gltf, NamesARequiredExtensionThatItLacks) {
   EXPECT_TRUE(is_refused("model.GLTF: it requires the glTF extension EXT_meshopt_compression"));
 }
 
+TEST_F(Gltf, NamesDamagedDracoData) {
+  set("/extensionsRequired", R"(["KHR_draco_mesh_compression"])");
+  set("/accessors/1", R"({"componentType": 5123, "count": 3, "type": "SCALAR"})");
+  set("/meshes/0/primitives/0", R"({"attributes": {"POSITION": 0}, "indices": 1,
+      "extensions": {"KHR_draco_mesh_compression": {"bufferView": 0, "attributes": {"POSITION": 0}}}})");
+  EXPECT_TRUE(is_refused("its Draco data is damaged"));
+}
+
 TEST_F(Gltf, RefusesAFileThatContradictsItself) {
   add<std::uint16_t>({0, 1, 9}, 5123, 1);
   add<float>({0, 0, 0, 1, 0, 0, 0, NAN, 0}, 5126, 3);

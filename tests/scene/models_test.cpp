@@ -7,13 +7,13 @@ TEST(Models, ObjKeepsPolygonsAndNamesAndSkipsLinesAndPoints) {
   const ScratchFolder folder;
   const Scene scene = load_scene(folder.write("a.obj", R"(v 0 0 0
 v 2 0 0
-v 2 1 0
+  v 2 1 0
 v -0 1 0
 v 0 1 0
 v 50 50 50
 o quad
 f 1 2 3 4
-f 1 1 5
+ f 1 1 5
 l 1 6
 p 6
 )"));
@@ -35,6 +35,8 @@ TEST(Models, ReadsPlyAndStl) {
   const auto stl = folder.write("a.stl",
                                 "solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 2 0 0\n"
                                 "vertex 0 1 3\nendloop\nendfacet\nendsolid a\n");
+  const auto cut = folder.write("cut.ply", replaced(read_file(ply), "face 1", "face 2"));
+  EXPECT_TRUE(refuses([&] { load_scene(cut); }, "fewer lines than its header says"));
   for (const auto& file : {ply, stl}) {
     const Scene scene = load_scene(file);
     EXPECT_TRUE(spans(scene, scene.bounds, {0, 0, 0}, {2, 1, 3})) << file;
@@ -103,6 +105,12 @@ TEST(Models, RefusesWhatIsNoModel) {
   const ScratchFolder folder;
   EXPECT_TRUE(
       refuses([&] { load_scene(folder.write("a.txt", "hello")); }, "a.txt: not a known kind of model"));
+  EXPECT_TRUE(
+      refuses([&] { load_scene(folder.write("a.ply", "ply\nformat ascii 1.0\nelement vertex 3\nprop")); },
+              "no end_header"));
+  EXPECT_TRUE(
+      refuses([&] { load_scene(folder.write("a.glb", "version https://git-lfs.github.com/spec/v1\n")); },
+              "Git LFS pointer"));
   EXPECT_TRUE(refuses([&] { load_scene(folder.write("a.stl", "")); }, "a.stl: not a valid model"));
   EXPECT_TRUE(refuses([&] { load_scene(folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 7\n")); },
                       "a.obj: not a valid model"));
