@@ -2,11 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "gl/context.hpp"
 #include "gl/timer.hpp"
 
 namespace omnishadow::bench {
 namespace {
+
+constexpr double wall_batch_seconds = 0.012;
+constexpr double largest_wall_batch = 9;
 
 constexpr double batch_seconds = 0.005;
 constexpr int largest_batch = 1024;
@@ -45,10 +50,21 @@ Reading read_both(const Clocks& clocks, const Work& work) {
   return reading;
 }
 
+/// Short work depends much on what the last workload left in the caches, and one interruption can double it. So it
+/// is run a few times, each to its finish, and the sample is their median.
+Workload wall_workload(const Clocks& clocks, const Work& work) {
+  return {[wall = clocks.wall, work, runs = 1]() mutable {
+    std::vector<double> seconds(runs);
+    for (double& one : seconds) one = wall(work);
+    const Lap lap{median(std::move(seconds)), runs};
+    runs = static_cast<int>(std::clamp(wall_batch_seconds / lap.seconds, 1.0, largest_wall_batch));
+    return lap;
+  }};
+}
+
 Clocked by_wall(const Clocks& clocks, const std::vector<Work>& works, std::string refusal) {
   Clocked clocked{.clock = "wall", .refusal = std::move(refusal)};
-  for (const Work& work : works)
-    clocked.workloads.push_back({[wall = clocks.wall, work] { return wall(work); }});
+  for (const Work& work : works) clocked.workloads.push_back(wall_workload(clocks, work));
   return clocked;
 }
 
@@ -79,9 +95,9 @@ Clocked choose_clock(const Clocks& clocks, const std::vector<Work>& works) {
       return by_wall(clocks, works,
                      fmt::format("a timer query read {:.3g}% of the wall time", 100 * reading.share));
     }
-    clocked.workloads.push_back(
-        {[query = clocks.query, batch = repeated(work, reading.batch)] { return query(batch); },
-         reading.batch});
+    clocked.workloads.push_back({[query = clocks.query, work, runs = reading.batch] {
+      return Lap{query(repeated(work, runs)) / runs, runs};
+    }});
   }
   return clocked;
 }

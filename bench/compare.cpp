@@ -10,27 +10,36 @@
 namespace omnishadow::bench {
 namespace {
 
-/// Against each calibration workload, the ratio of the new run to the old; then the span of those.
-/// Its middle is the one nearer to 1: the machine may have changed by as much as either workload did.
-Interval calibrated_change(const Series& old, const Series& fresh, std::vector<double> Samples::*clock) {
+using Clock = std::vector<double> Samples::*;
+
+/// The new run over the old, each measured against the same round's calibration workload.
+Interval change_against(const Series& old, const Series& fresh, Clock clock, std::size_t workload, Clock its_clock) {
+  const auto calibrated = [&](const Series& series) {
+    return ratio_interval(series.samples.*clock, series.calibration[workload].*its_clock,
+                          final_risk(series.samples.time.size()));
+  };
+  const Interval before = calibrated(old);
+  const Interval after = calibrated(fresh);
+  // The two runs are independent, so their errors add in quadrature.
+  const double middle = after.middle / before.middle;
+  const double down = std::hypot(std::log(after.middle / after.low), std::log(before.high / before.middle));
+  const double up = std::hypot(std::log(after.high / after.middle), std::log(before.middle / before.low));
+  return {middle, middle * std::exp(-down), middle * std::exp(up)};
+}
+
+/// The machine may have changed by as much as any measure of it did. So this spans the changes against each
+/// calibration workload on each of `its_clocks`, and its middle is the one nearest to 1.
+Interval calibrated_change(const Series& old, const Series& fresh, Clock clock, const std::vector<Clock>& its_clocks) {
   std::optional<Interval> span;
-  for (std::size_t i = 0; i < calibration_names.size(); ++i) {
-    const auto against = [&](const Series& series) {
-      return ratio_interval(series.samples.*clock, series.calibration[i].*clock,
-                            final_risk(series.samples.time.size()));
-    };
-    const Interval before = against(old);
-    const Interval after = against(fresh);
-    // The two runs are independent, so their errors add in quadrature.
-    const double middle = after.middle / before.middle;
-    const double down = std::hypot(std::log(after.middle / after.low), std::log(before.high / before.middle));
-    const double up = std::hypot(std::log(after.high / after.middle), std::log(before.middle / before.low));
-    const Interval change{middle, middle * std::exp(-down), middle * std::exp(up)};
-    span = span ? Interval{median({span->middle, middle, 1}), std::min(span->low, change.low),
-                           std::max(span->high, change.high)}
-                : change;
+  for (const Clock its_clock : its_clocks) {
+    for (std::size_t workload = 0; workload < calibration_names.size(); ++workload) {
+      const Interval change = change_against(old, fresh, clock, workload, its_clock);
+      span = span ? Interval{median({span->middle, change.middle, 1}), std::min(span->low, change.low),
+                             std::max(span->high, change.high)}
+                  : change;
+    }
   }
-  return *span;
+  return span.value();
 }
 
 /// Past the threshold, and surely past a part of it. Asking for all of it surely would let a real regression
@@ -42,10 +51,14 @@ bool is_slower(const Interval& change, double threshold) {
 Interval inverse(const Interval& ratio) { return {1 / ratio.middle, 1 / ratio.high, 1 / ratio.low}; }
 
 void judge_time(Change& change, const Series& old, const Series& fresh, bool software, double threshold) {
-  change.time = calibrated_change(old, fresh, &Samples::time);
-  // A software renderer's CPU time is its work, and a busy neighbour hardly moves it. A GPU's is mostly
-  // waiting.
-  if (software) change.cpu = calibrated_change(old, fresh, &Samples::cpu);
+  if (software) {
+    // A software renderer's CPU time is its work, which a busy neighbour hardly moves; a GPU's is mostly waiting.
+    // A pass that is too short to be interrupted follows the calibration's CPU time, not its wall time.
+    change.time = calibrated_change(old, fresh, &Samples::time, {&Samples::time, &Samples::cpu});
+    change.cpu = calibrated_change(old, fresh, &Samples::cpu, {&Samples::cpu});
+  } else {
+    change.time = calibrated_change(old, fresh, &Samples::time, {&Samples::time});
+  }
   const Interval& time = *change.time;
   const Interval& steadier = change.cpu.value_or(time);
 

@@ -27,7 +27,7 @@ std::vector<Run> runs_of(const Series& series, std::int64_t family) {
     run.per_family_instance_index = 0;
     run.repetitions = rounds;
     run.repetition_index = round;
-    run.iterations = round == Run::no_repetition_index ? rounds : series.batch;
+    run.iterations = round == Run::no_repetition_index ? rounds : series.samples.batch;
     run.time_unit = benchmark::kMillisecond;
     run.real_accumulated_time = time * 1e-3 * static_cast<double>(run.iterations);
     run.cpu_accumulated_time = cpu * 1e-3 * static_cast<double>(run.iterations);
@@ -86,7 +86,7 @@ void read_round(const Json& entry, Series& series) {
       throw std::invalid_argument(series.name + " has a time that is not positive");
     }
   };
-  series.batch = entry.at("iterations");
+  series.samples.batch = entry.at("iterations");
   add(series.samples, "real_time", "cpu_time");
   for (std::size_t i = 0; i < calibration_names.size(); ++i) {
     add(series.calibration[i], fmt::format("{}_time", calibration_names[i]),

@@ -40,7 +40,6 @@ struct Series {
   std::string technique;
   std::string setting;  ///< The image size and the number of lights, such as `1280x720, 1 light`.
   std::string clock;    ///< `wall` or `query`.
-  int batch = 1;
   double prepare_ms = 0;        ///< What the technique did once, at load.
   std::optional<double> error;  ///< Of the masks that the timed code made.
   Counters counters;

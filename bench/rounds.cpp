@@ -11,7 +11,7 @@
 namespace omnishadow::bench {
 namespace {
 
-constexpr double rounds_worth_waiting_for = 16;
+constexpr double rounds_worth_waiting_for = 12;
 constexpr double settled_width = 1.06;  // High over low.
 constexpr double shortest_ms = 1e-6;    // Ratios and logarithms need a time above 0.
 
@@ -56,7 +56,13 @@ class Race : benchmark::BenchmarkReporter {
       const auto body = [&, index](benchmark::State& state) {
         const Workload& workload = heat_.workloads[index];
         guarded(workload.ready);
-        while (state.KeepRunning()) guarded([&] { state.SetIterationTime(workload.run()); });
+        while (state.KeepRunning()) {
+          guarded([&] {
+            const Lap lap = workload.run();
+            state.SetIterationTime(lap.seconds);
+            result_.samples[index].batch = lap.runs;
+          });
+        }
       };
       benchmark::RegisterBenchmark(std::to_string(index).c_str(), body)
           ->Iterations(1)
@@ -101,10 +107,9 @@ class Race : benchmark::BenchmarkReporter {
   bool ReportContext(const Context& /*context*/) override { return true; }
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
-      const std::size_t index = std::stoul(run.run_name.function_name);
-      const int batch = heat_.workloads[index].batch;
-      result_.samples[index].time.push_back(std::max(run.GetAdjustedRealTime() / batch, shortest_ms));
-      result_.samples[index].cpu.push_back(std::max(run.GetAdjustedCPUTime() / batch, shortest_ms));
+      Samples& samples = result_.samples[std::stoul(run.run_name.function_name)];
+      samples.time.push_back(std::max(run.GetAdjustedRealTime(), shortest_ms));
+      samples.cpu.push_back(std::max(run.GetAdjustedCPUTime() / samples.batch, shortest_ms));
     }
   }
 
@@ -121,20 +126,20 @@ double wall_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-RunningOrder::RunningOrder(std::size_t count, std::uint32_t seed) : order_(count), random_(seed) {
-  std::iota(order_.begin(), order_.end(), 0);
+RunningOrder::RunningOrder(std::size_t count, std::uint32_t seed) : workloads_(count), random_(seed) {
+  std::iota(workloads_.begin(), workloads_.end(), 0);
 }
 
-const std::vector<std::size_t>& RunningOrder::next() {
-  if (round_++ % order_.size() != 0) {
-    std::ranges::rotate(order_, order_.begin() + 1);
-    return order_;
+std::vector<std::size_t> RunningOrder::next() {
+  const std::size_t count = workloads_.size();
+  const std::size_t row = round_++ % count;
+  if (row == 0) std::ranges::shuffle(workloads_, random_);
+  std::vector<std::size_t> order;
+  for (std::size_t place = 0; place < count; ++place) {
+    const std::size_t offset = place % 2 == 1 ? (place + 1) / 2 : count - place / 2;  // 0, 1, -1, 2, -2, ...
+    order.push_back(workloads_[(row + offset) % count]);
   }
-  const std::size_t last = order_.back();
-  do {
-    std::ranges::shuffle(order_, random_);
-  } while (order_.size() > 2 && order_.front() == last);
-  return order_;
+  return order;
 }
 
 std::vector<HeatResult> run_heats(const std::vector<Heat>& heats, const Budget& budget) {

@@ -14,16 +14,22 @@ namespace omnishadow::bench {
 /// Seconds on a steady clock.
 double wall_seconds();
 
+/// One sample: a batch of runs of the same work.
+struct Lap {
+  double seconds = 0;  ///< For one run.
+  int runs = 1;
+};
+
 struct Workload {
-  std::function<double()> run;  ///< Does the work `batch` times, and returns the seconds that they took.
-  int batch = 1;
-  std::function<void()> ready = [] {};  ///< Called before each run, off the clock.
+  std::function<Lap()> run;
+  std::function<void()> ready = [] {};  ///< Called before each sample, off the clock.
 };
 
 /// A workload's milliseconds in each round.
 struct Samples {
   std::vector<double> time;
   std::vector<double> cpu;  ///< Of the whole process, as a software renderer works on other threads.
+  int batch = 1;  ///< The runs in the last sample.
 };
 
 /// A ratio that the caller will report, by the workloads' indices.
@@ -58,15 +64,16 @@ struct Budget {
   std::function<void()> each_round = [] {};  ///< A sign of life.
 };
 
-/// The order of each round. In every block of `count` rounds each workload takes each place once; who follows
-/// whom changes from block to block, at random. Of three or more, none runs twice in a row, on warm caches.
+/// The order of each round: the rows of a Williams square, its workloads shuffled anew for each block of `count`
+/// rounds. In a block each takes each place once and, if `count` is even, follows each other once: what ran
+/// before decides what is in the caches.
 class RunningOrder {
  public:
   RunningOrder(std::size_t count, std::uint32_t seed);
-  const std::vector<std::size_t>& next();
+  std::vector<std::size_t> next();
 
  private:
-  std::vector<std::size_t> order_;
+  std::vector<std::size_t> workloads_;
   std::size_t round_ = 0;
   std::mt19937 random_;
 };

@@ -266,7 +266,6 @@ class Session {
         .setting = fmt::format("{}x{}, {} light{}", scene_.camera.size.x, scene_.camera.size.y, light_count(),
                                light_count() == 1 ? "" : "s"),
         .clock = heat.clocked.clock,
-        .batch = heat.clocked.workloads[index].batch,
         .prepare_ms = runner.prepare_ms,
         .counters = runner.counters[heat.phase],
         .samples = measured.samples[index]};
