@@ -47,15 +47,16 @@ std::string script_json(const std::vector<RunResult>& runs) {
   return json + ']';
 }
 
-/// The page's modules as one, since a page that is a single file has nowhere to import from.
-std::string joined_scripts() {
-  std::string script;
+/// The page's files of one kind, in the order of their names. Modules lose their imports and become one,
+/// since a page that is a single file has nowhere to import from.
+std::string joined_files(std::string_view extension) {
+  std::string all;
   for (auto [name, text] : report_page_files()) {
-    if (!name.ends_with(".js")) continue;
+    if (!name.ends_with(extension)) continue;
     while (text.starts_with("import ")) text.remove_prefix(text.find(";\n") + 2);
-    script += text;
+    all += text;
   }
-  return script;
+  return all;
 }
 
 /// index.html with each `{{name}}` replaced. One pass, so that no value is searched for names.
@@ -135,8 +136,8 @@ std::string report_page(std::vector<RunResult> runs, const std::filesystem::path
                         std::size_t most_bytes) {
   std::map<std::string_view, std::string> values{
       {"tally", xml_text(tally_text(runs))},
-      {"style", fmt::format("<style>\n{}</style>", report_page_files().at("style.css"))},
-      {"script", fmt::format("<script type=\"module\">\n{}start();\n</script>", joined_scripts())},
+      {"style", fmt::format("<style>\n{}</style>", joined_files(".css"))},
+      {"script", fmt::format("<script type=\"module\">\n{}start();\n</script>", joined_files(".js"))},
       {"runs", script_json(runs)},
       {"pictures", ""},
       {"remarks", ""}};

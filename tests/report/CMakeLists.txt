@@ -1,0 +1,1 @@
+omnishadow_test(report omnishadow_report)
