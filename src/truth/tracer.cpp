@@ -150,10 +150,16 @@ Tracer::Tracer(const Scene& scene) : state_(std::make_unique<State>()) {
                              sizeof(glm::uvec3), scene.triangles.size());
   if (!state_->query.plain) rtcSetGeometryIntersectFilterFunction(geometry, filter_hits);
   rtcSetGeometryOccludedFilterFunction(geometry, filter_hits);
+  // With more triangles than pixels to judge, a good tree costs more to build than it saves.
+  const bool few_rays =
+      scene.triangles.size() > scene.lights.size() * scene.camera.size.x * scene.camera.size.y;
+  const RTCBuildQuality quality = few_rays ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM;
+  rtcSetGeometryBuildQuality(geometry, quality);
   rtcCommitGeometry(geometry);
 
   state_->world.reset(rtcNewScene(device));
   rtcSetSceneFlags(state_->world.get(), RTC_SCENE_FLAG_ROBUST);
+  rtcSetSceneBuildQuality(state_->world.get(), quality);
   rtcAttachGeometry(state_->world.get(), geometry);
   rtcCommitScene(state_->world.get());
   state_->check();
