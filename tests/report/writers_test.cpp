@@ -154,7 +154,7 @@ TEST(Junit, HasAnElementForEachOutcome) {
       <system-out>error 0.370%, edge 0.330%, leak 0.000%, acne 0.040%, seam 0.000%, wrong 0.200%, shadow_pass 12.3 ms</system-out>
     </testcase>
     <testcase classname="hall" name="atlas">
-      <failure message="leak &lt; 1%">leak &lt; 1%&#10;&quot;second&quot; line</failure>
+      <failure message="leak &lt; 1%">leak &lt; 1%&#10;&#34;second&#34; line</failure>
       <system-out>error 25.000%, edge 0.000%, leak 25.000%, acne 0.000%, seam 0.000%, wrong 0.000%</system-out>
     </testcase>
     <testcase classname="bars" name="cube">
