@@ -8,7 +8,7 @@ pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
 add_library(omnishadow_tinygltf STATIC tinygltf/tinygltf.cpp)
 target_compile_definitions(omnishadow_tinygltf PUBLIC
   TINYGLTF_ENABLE_DRACO TINYGLTF_NO_EXTERNAL_IMAGE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
-target_compile_options(omnishadow_tinygltf PRIVATE -Og)
+target_compile_options(omnishadow_tinygltf PRIVATE -Og -fno-sanitize=all)
 target_link_libraries(omnishadow_tinygltf PRIVATE omnishadow_settings PkgConfig::draco nlohmann_json::nlohmann_json)
 
 omnishadow_library(scene omnishadow_image PRIVATE omnishadow_tinygltf assimp::assimp meshoptimizer::meshoptimizer

@@ -117,7 +117,8 @@ void set_ray(RTCRay8& rays, int lane, glm::vec3 origin, glm::vec3 direction, flo
 struct Tracer::State {
   std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device{rtcNewDevice(nullptr), rtcReleaseDevice};
   std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> world{nullptr, rtcReleaseScene};
-  Query query{};
+  const Scene* scene = nullptr;
+  bool plain = true;
 
   void check() const {
     const RTCError error = rtcGetDeviceError(device.get());
@@ -134,8 +135,8 @@ Tracer::Tracer(const Scene& scene) : state_(std::make_unique<State>()) {
       rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_BACKFACE_CULLING_ENABLED) != 0) {
     throw std::runtime_error("this Embree was built without filter functions, or with back-face culling");
   }
-  state_->query.scene = &scene;
-  state_->query.plain =
+  state_->scene = &scene;
+  state_->plain =
       std::ranges::all_of(scene.parts, [](const Part& part) { return part.casts && !part.cutout; });
 
   const std::unique_ptr<RTCGeometryTy, decltype(&rtcReleaseGeometry)> owner(
@@ -148,7 +149,7 @@ Tracer::Tracer(const Scene& scene) : state_(std::make_unique<State>()) {
   std::ranges::copy(scene.positions, static_cast<glm::vec3*>(vertices));
   rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, scene.triangles.data(), 0,
                              sizeof(glm::uvec3), scene.triangles.size());
-  if (!state_->query.plain) rtcSetGeometryIntersectFilterFunction(geometry, filter_hits);
+  if (!state_->plain) rtcSetGeometryIntersectFilterFunction(geometry, filter_hits);
   rtcSetGeometryOccludedFilterFunction(geometry, filter_hits);
   // With more triangles than pixels to judge, a good tree costs more to build than it saves.
   const bool few_rays =
@@ -177,8 +178,7 @@ Lanes<Hit> Tracer::first_hits(glm::vec3 origin, const Lanes<glm::vec3>& directio
     rays.hit.geomID[lane] = RTC_INVALID_GEOMETRY_ID;
     rays.hit.primID[lane] = Hit::none;
   }
-  Query query = state_->query;
-  query.casters_only = among == Among::casters;
+  Query query{.scene = state_->scene, .plain = state_->plain, .casters_only = among == Among::casters};
   intersect(valid.data(), state_->world.get(), query.context, rays);
   Lanes<Hit> hits;
   for (int lane = 0; lane < packet_size; ++lane) hits[lane] = {rays.hit.primID[lane], rays.ray.tfar[lane]};
@@ -194,10 +194,11 @@ unsigned Tracer::blocked(const Lanes<Receiver>& receivers, glm::vec3 light, unsi
     const glm::vec3 start = receivers[lane].point + receivers[lane].slack * receivers[lane].normal;
     set_ray(rays, lane, start, off_the_grid(light - start), 1);
   }
-  Query query = state_->query;
-  query.casters_only = true;
-  query.receivers = receivers.data();
-  query.light = light;
+  Query query{.scene = state_->scene,
+              .plain = state_->plain,
+              .casters_only = true,
+              .receivers = receivers.data(),
+              .light = light};
   occlude(valid.data(), state_->world.get(), query.context, rays);
   unsigned found = 0;
   for (int lane = 0; lane < packet_size; ++lane) found |= (rays.tfar[lane] < 0 ? 1U : 0U) << lane;
