@@ -28,6 +28,7 @@ enum class ClockChoice {
   query,  ///< They are tried on any renderer.
 };
 
+/// From here on the process keeps the memory that it frees, which steadies its times.
 Clocks clocks_of(const gl::Context& context, ClockChoice choice);
 
 /// Works that are all timed by one clock, so that they can be compared.

@@ -13,7 +13,8 @@ namespace {
 using Clock = std::vector<double> Samples::*;
 
 /// The new run over the old, each measured against the same round's calibration workload.
-Interval change_against(const Series& old, const Series& fresh, Clock clock, std::size_t workload, Clock its_clock) {
+Interval change_against(const Series& old, const Series& fresh, Clock clock, std::size_t workload,
+                        Clock its_clock) {
   const auto calibrated = [&](const Series& series) {
     return ratio_interval(series.samples.*clock, series.calibration[workload].*its_clock,
                           final_risk(series.samples.time.size()));
@@ -29,7 +30,8 @@ Interval change_against(const Series& old, const Series& fresh, Clock clock, std
 
 /// The machine may have changed by as much as any measure of it did. So this spans the changes against each
 /// calibration workload on each of `its_clocks`, and its middle is the one nearest to 1.
-Interval calibrated_change(const Series& old, const Series& fresh, Clock clock, const std::vector<Clock>& its_clocks) {
+Interval calibrated_change(const Series& old, const Series& fresh, Clock clock,
+                           const std::vector<Clock>& its_clocks) {
   std::optional<Interval> span;
   for (const Clock its_clock : its_clocks) {
     for (std::size_t workload = 0; workload < calibration_names.size(); ++workload) {
@@ -52,8 +54,9 @@ Interval inverse(const Interval& ratio) { return {1 / ratio.middle, 1 / ratio.hi
 
 void judge_time(Change& change, const Series& old, const Series& fresh, bool software, double threshold) {
   if (software) {
-    // A software renderer's CPU time is its work, which a busy neighbour hardly moves; a GPU's is mostly waiting.
-    // A pass that is too short to be interrupted follows the calibration's CPU time, not its wall time.
+    // A software renderer's CPU time is its work, which a busy neighbour hardly moves; a GPU's is mostly
+    // waiting. A pass that is too short to be interrupted follows the calibration's CPU time, not its wall
+    // time.
     change.time = calibrated_change(old, fresh, &Samples::time, {&Samples::time, &Samples::cpu});
     change.cpu = calibrated_change(old, fresh, &Samples::cpu, {&Samples::cpu});
   } else {

@@ -129,9 +129,9 @@ Json json_of(const Interval& ratio) {
   return {{"ratio", ratio.middle}, {"low", ratio.low}, {"high", ratio.high}};
 }
 
-Json json_of(const TunePoint& point) {
-  Json json{{"technique", point.spec.text}, {"error", point.error}, {"ms", point.time.ms.middle}};
-  json.update(json_of(point.time.ratio));
+Json json_of(const Tuning& tuning, const TunePoint& point) {
+  Json json{{"technique", point.spec.text}, {"error", point.error}, {"ms", tuning.ms(point)}};
+  json.update(json_of(point.ratio));
   return json;
 }
 
@@ -159,7 +159,7 @@ BenchResult parse_bench(std::string_view json, std::string_view source) {
     const Json root = Json::parse(json);
     BenchResult result;
     // A newer format is named as such, whatever else it lacks.
-    if (root.contains("benchmarks") || root.value("format", 0) > result_format) {
+    if (root.at("format") > result_format || root.contains("benchmarks")) {
       result.run = parse_result(json, source);
     }
     result.series = read_series(root.at("benchmarks"));
@@ -189,14 +189,14 @@ std::string changes_json(const Changes& changes) {
 
 std::string tuning_json(const Tuning& tuning, const std::string& scene, const ContextInfo& context) {
   Json frontier = Json::array();
-  for (const TunePoint& point : tuning.frontier) frontier.push_back(json_of(point));
+  for (const TunePoint& point : tuning.frontier) frontier.push_back(json_of(tuning, point));
   return text_of({{"format", result_format},
                   {"context", Json::parse(result_json({.context = context}))["context"]},
                   {"scene", scene},
                   {"tried", tuning.tried},
-                  {"reference", json_of(tuning.reference)},
+                  {"reference", json_of(tuning, tuning.reference)},
                   {"frontier", frontier},
-                  {"best", json_of(tuning.best)},
+                  {"best", json_of(tuning, tuning.best)},
                   {"met", tuning.met}});
 }
 

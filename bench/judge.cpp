@@ -42,16 +42,31 @@ struct Contrast {
   }
 };
 
-/// The share of pixels in which a channel differs by more than `tolerance`.
-double mismatch(const Image& a, const Image& b, int tolerance) {
+/// The share of pixels in which a channel differs by more than rounding.
+double mismatch(const Image& a, const Image& b) {
   std::size_t different = 0;
   for (std::size_t pixel = 0; pixel < a.bytes.size(); pixel += a.channels) {
     bool differs = false;
     for (int c = 0; c < a.channels; ++c)
-      differs |= std::abs(a.bytes[pixel + c] - b.bytes[pixel + c]) > tolerance;
+      differs |= std::abs(a.bytes[pixel + c] - b.bytes[pixel + c]) > rounding;
     different += differs ? 1 : 0;
   }
   return static_cast<double>(different) / a.width / a.height;
+}
+
+Image fresh_frame(Renderer& renderer) {
+  renderer.spoil();
+  renderer.frame();
+  return renderer.last_frame();
+}
+
+/// From the technique's own shaders, whose lighting a user may have changed.
+Image unshadowed_frame(Stage& stage, const Spec& spec) {
+  Spec none = parse_spec("none");
+  none.shaders = spec.shaders;
+  none.shading = spec.shading;
+  Renderer renderer(stage, none);
+  return fresh_frame(renderer);
 }
 
 }  // namespace
@@ -72,7 +87,7 @@ Scores Judge::score(Renderer& renderer) const {
   return sums.scores();
 }
 
-Finding Judge::examine(Renderer& renderer, const std::optional<Image>& unshadowed) const {
+Finding Judge::examine(Stage& stage, Renderer& renderer, const Spec& spec) const {
   renderer.spoil();
   renderer.shadow_pass();
   renderer.sampling();
@@ -87,21 +102,19 @@ Finding Judge::examine(Renderer& renderer, const std::optional<Image>& unshadowe
     contrast.add(scorers_[light].golden(), mask);
   }
   Finding finding{.scores = sums.scores()};
-  if (!unshadowed) return finding;
+  if (spec.storage == Storage::none) return finding;
   if (contrast.value() < least_contrast) {
     finding.faults.push_back(
         fmt::format("its masks do not follow the shadows: error {:.2f}%", 100 * finding.scores.error));
   }
 
   const Image expected = renderer.shaded();
-  renderer.spoil();
-  renderer.frame();
-  const Image frame = renderer.last_frame();
-  if (const double share = mismatch(frame, expected, rounding); share > most_mismatch) {
+  const Image frame = fresh_frame(renderer);
+  if (const double share = mismatch(frame, expected); share > most_mismatch) {
     finding.faults.push_back(fmt::format(
         "its frame differs in {:.1f}% of the pixels from the picture lit with its shadow maps", 100 * share));
   }
-  if (shadows_show_ && contrast.has(visibility::shadowed) && mismatch(frame, *unshadowed, 0) == 0) {
+  if (shadows_show_ && contrast.has(visibility::shadowed) && frame == unshadowed_frame(stage, spec)) {
     finding.faults.emplace_back("its frame shows no shadows: it is the same as none's");
   }
   return finding;

@@ -25,8 +25,8 @@ class Judge {
   Scores score(Renderer& renderer) const;
 
   /// Spoils all that the renderer has drawn, reruns the three phases, and checks what they leave.
-  /// `unshadowed` is `none`'s frame, or empty if the technique is `none`, which is only scored.
-  Finding examine(Renderer& renderer, const std::optional<Image>& unshadowed) const;
+  /// `none` is only scored.
+  Finding examine(Stage& stage, Renderer& renderer, const Spec& spec) const;
 
  private:
   std::vector<Scorer> scorers_;

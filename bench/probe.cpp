@@ -56,24 +56,19 @@ struct SceneProbe {
     return result;
   }
 
-  std::vector<TuneTime> times(const std::vector<Spec>& specs, double seconds) {
+  TuneTimes times(const std::vector<Spec>& specs, double seconds) {
     std::vector<Footprint> footprints;
     footprints.reserve(specs.size());
     for (const Spec& spec : specs) footprints.push_back({check_shadow_memory(spec, lights)});
     const auto groups = group_by_memory(footprints, limits::shadow_bytes);
 
     const double start = wall_seconds();
-    std::vector<TuneTime> found(specs.size());
+    TuneTimes found{.ratios = std::vector<Interval>(specs.size())};
     for (std::size_t g = 0; g < groups.size(); ++g) {
       const double share = static_cast<double>(g + 1) / static_cast<double>(groups.size());
       const HeatResult result = race(specs, groups[g], start + share * seconds);
-      if (g == 0) found[0] = {positive_interval(result.samples[0].time, result.risk), {1, 1, 1}};
-      // Milliseconds come from the paired ratios, so that all are on one scale, whichever group they ran in.
-      const double unit = found[0].ms.middle;
-      for (std::size_t i = 1; i < groups[g].size(); ++i) {
-        const Interval ratio = result.ratio(i, 0);
-        found[groups[g][i]] = {{ratio.middle * unit, ratio.low * unit, ratio.high * unit}, ratio};
-      }
+      if (g == 0) found.first_ms = median(result.samples[0].time);
+      for (std::size_t i = 0; i < groups[g].size(); ++i) found.ratios[groups[g][i]] = result.ratio(i, 0);
     }
     return found;
   }

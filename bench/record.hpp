@@ -38,8 +38,8 @@ struct Series {
       name;  ///< `SCENE/SPEC/PHASE`, and then `/lights:4` or the like in a sweep that changes the scene.
   std::string scene;  ///< As in its CaseResult.
   std::string technique;
-  std::string setting;  ///< The image size and the number of lights, such as `1280x720, 1 light`.
-  std::string clock;    ///< `wall` or `query`.
+  std::string setting;          ///< The image size and the number of lights, such as `1280x720, 1 light`.
+  std::string clock;            ///< `wall` or `query`.
   double prepare_ms = 0;        ///< What the technique did once, at load.
   std::optional<double> error;  ///< Of the masks that the timed code made.
   Counters counters;

@@ -29,7 +29,7 @@ struct Workload {
 struct Samples {
   std::vector<double> time;
   std::vector<double> cpu;  ///< Of the whole process, as a software renderer works on other threads.
-  int batch = 1;  ///< The runs in the last sample.
+  int batch = 1;            ///< The runs in the last sample.
 };
 
 /// A ratio that the caller will report, by the workloads' indices.
@@ -64,9 +64,9 @@ struct Budget {
   std::function<void()> each_round = [] {};  ///< A sign of life.
 };
 
-/// The order of each round: the rows of a Williams square, its workloads shuffled anew for each block of `count`
-/// rounds. In a block each takes each place once and, if `count` is even, follows each other once: what ran
-/// before decides what is in the caches.
+/// The order of each round: the rows of a Williams square, its workloads shuffled anew for each block of
+/// `count` rounds. In a block each takes each place once and, if `count` is even, follows each other once:
+/// what ran before decides what is in the caches.
 class RunningOrder {
  public:
   RunningOrder(std::size_t count, std::uint32_t seed);

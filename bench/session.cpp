@@ -205,15 +205,12 @@ class Session {
   }
 
   void examine() {
-    Renderer& unshadowed = *runners_[floor()].renderer;
-    unshadowed.frame();
-    const std::optional<Image> frame = unshadowed.last_frame();
     for (Runner& runner : runners_) {
       if (runner.result == nullptr) continue;
       options_.announce(fmt::format("checking {}", runner.spec->text));
       CaseResult& result = *runner.result;
       attempt(result, [&] {
-        Finding finding = judge_->examine(*runner.renderer, runner.is_floor() ? std::nullopt : frame);
+        Finding finding = judge_->examine(stage_, *runner.renderer, *runner.spec);
         result.scores = finding.scores;
         result.messages = std::move(finding.faults);
         if (!result.messages.empty()) result.status = Status::fail;

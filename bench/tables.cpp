@@ -235,8 +235,8 @@ std::string tuning_text(const Tuning& tuning, const TuneRequest& request, const 
     table.rows.push_back(
         {{point.spec.text, chosen ? Tone::good : Tone::plain},
          {percent_text(point.error)},
-         {milliseconds_text(point.time.ms.middle)},
-         {is_reference ? "" : ratio_text(point.time.ratio)},
+         {milliseconds_text(tuning.ms(point))},
+         {is_reference ? "" : ratio_text(point.ratio)},
          {chosen ? "chosen" : (is_reference ? "reference" : ""), chosen ? Tone::good : Tone::faint}});
   }
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <span>
+#include <tuple>
 
 #include "base/error.hpp"
 
 // Error is exact and cheap to measure; time is noisy and dear. So each stage settles what it can by error
-// alone (bias costs no time), and races only what is left. The last race takes fresh samples, so that a spec
-// that was lucky in an earlier one gains nothing by it.
+// alone (bias costs no time), and races only what is left. The last race is between the answer and the
+// reference alone, on fresh samples, so that luck in an earlier one counts for nothing.
 
 namespace omnishadow::bench {
 namespace {
@@ -16,6 +18,7 @@ namespace {
 /// Of the scene's own map size, the nearest first: time may run out before the last.
 constexpr std::array size_factors{1.0, 0.5, 2.0, 0.75, 1.5, 0.25, 3.0, 0.375, 4.0, 0.125};
 constexpr int size_step = 16;
+constexpr double clear_lead = 0.8;  // Of the reference's time.
 
 /// A key to search, and its values in order. `auto` is tried first, as it is where every start stands.
 struct Axis {
@@ -39,12 +42,13 @@ struct Candidate : TunePoint {
 };
 
 /// Error falls about as the map's side grows, so a design that is twice as fast may be twice as wrong.
-double trade_of(const TunePoint& point) { return point.time.ratio.middle * (point.error + 1e-6); }
+double trade_of(const TunePoint& point) { return point.ratio.middle * (point.error + 1e-6); }
 
+/// The points that no other matches in both error and time, fastest first.
 template <class Point>
 std::vector<Point> undominated(std::vector<Point> points) {
   std::ranges::sort(points, {},
-                    [](const Point& point) { return std::pair(point.time.ratio.middle, point.error); });
+                    [](const Point& point) { return std::pair(point.ratio.middle, point.error); });
   std::vector<Point> frontier;
   for (Point& point : points) {
     if (frontier.empty() || point.error < frontier.back().error) frontier.push_back(std::move(point));
@@ -61,25 +65,28 @@ class Search {
     std::vector<Candidate> field = starts();
     reference_ = reference(field.front());
 
-    race(field, 0.14);
+    race(field, 0.12);
     keep_best(field, 2);
-    field = formats_of(field);
-    race(field, 0.26);
+    field = formats_of(field, 0.16);
+    race(field, 0.24);
     keep_best(field, 2);
-    for (Candidate& candidate : field) tune_bias(candidate, 0.4);
+    for (Candidate& candidate : field) tune_bias(candidate, 0.34);
 
-    field = sizes_of(field, 0.52);
-    race(field, 0.68);
+    field = sizes_of(field, 0.46);
+    race(field, 0.62);
     field = undominated(std::move(field));
-    add_sizes_near_goal(field);
-    const std::string favourite = choose(field).first.spec.text;
-    std::ranges::stable_partition(field, [&](const Candidate& one) { return one.spec.text == favourite; });
-    for (Candidate& candidate : field) tune_bias(candidate, 0.8);
+    add_sizes_near_goal(field, 0.66);
+    put_first(field, choose(field));
+    for (Candidate& candidate : field) tune_bias(candidate, 0.72);
+    race(field, 0.86);
 
-    race(field, 0.98);
+    put_first(field, choose(field));
+    race(std::span(field).first(1), 0.98);
     if (request_.starts.size() > 1) field.push_back(reference_);
-    const auto [best, met] = choose(field);
-    return {reference_, frontier_of({field.begin(), field.end()}), best, met, errors_.size()};
+    const Candidate best = choose(field);
+    return {reference_,     undominated<TunePoint>({field.begin(), field.end()}),
+            best,           meets_goal(best),
+            errors_.size(), reference_ms_};
   }
 
  private:
@@ -113,7 +120,7 @@ class Search {
       return std::nullopt;
     }
     auto candidate = measured(*spec, from.start);
-    if (candidate) candidate->time = from.time;
+    if (candidate) candidate->ratio = from.ratio;
     return candidate;
   }
 
@@ -146,13 +153,14 @@ class Search {
     return first;
   }
 
-  void race(std::vector<Candidate>& field, double until) {
+  void race(std::span<Candidate> field, double until) {
     std::vector<Spec> specs{reference_.spec};
     for (const Candidate& candidate : field) specs.push_back(candidate.spec);
-    const std::vector<TuneTime> times = probe_.times(specs, left_until(until));
-    reference_.time = times.front();
+    const TuneTimes times = probe_.times(specs, left_until(until));
+    reference_ms_ = times.first_ms;
+    reference_.ratio = times.ratios.front();
     for (std::size_t i = 0; i < field.size(); ++i) {
-      field[i].time = identity(field[i].spec) == identity(reference_.spec) ? times.front() : times[i + 1];
+      field[i].ratio = times.ratios[identity(field[i].spec) == identity(reference_.spec) ? 0 : i + 1];
     }
   }
 
@@ -168,11 +176,11 @@ class Search {
     field.erase(kept + (keep_exact ? 1 : 0), field.end());
   }
 
-  std::vector<Candidate> formats_of(const std::vector<Candidate>& designs) {
+  std::vector<Candidate> formats_of(const std::vector<Candidate>& designs, double until) {
     std::vector<Candidate> field = designs;
     for (const std::string& format : std::ranges::find(keys(), "depth", &Key::name)->words) {
       for (const Candidate& design : designs) {
-        if (left_until(0.2) > 0) add_if_new(field, varied(design, "depth", format));
+        if (left_until(until) > 0) add_if_new(field, varied(design, "depth", format));
       }
     }
     return field;
@@ -210,61 +218,56 @@ class Search {
   }
 
   /// A limit falls between two steps of the ladder of sizes, and the best answer with it.
-  void add_sizes_near_goal(std::vector<Candidate>& field) {
+  void add_sizes_near_goal(std::vector<Candidate>& field, double until) {
     if (!request_.max_error && !request_.max_ms) return;
-    const Candidate chosen = choose(field).first;
+    const Candidate chosen = choose(field);
     for (const double factor :
          request_.max_error ? std::array{0.92, 0.84, 0.76} : std::array{1.1, 1.2, 1.3}) {
-      if (left_until(0.74) < 0) return;
+      if (left_until(until) < 0) return;
       auto candidate = resized(chosen, factor * chosen.spec.size);
       add_if_new(field, std::move(candidate));
     }
   }
 
-  /// The answer, and whether it is what was asked for.
-  std::pair<Candidate, bool> choose(const std::vector<Candidate>& field) const {
-    const auto least = [&](const auto& allowed, const auto& cost) -> std::optional<Candidate> {
-      std::optional<Candidate> best;
-      for (const Candidate& one : field) {
-        if (allowed(one) && (!best || cost(one) < cost(*best))) best = one;
-      }
-      return best;
-    };
-    const auto any = [](const Candidate&) { return true; };
-    const auto by_time = [](const Candidate& one) { return std::pair(one.time.ratio.middle, one.error); };
-    const auto by_error = [](const Candidate& one) { return std::pair(one.error, one.time.ratio.middle); };
+  static void put_first(std::vector<Candidate>& field, const Candidate& first) {
+    std::ranges::stable_partition(field,
+                                  [&](const Candidate& one) { return one.spec.text == first.spec.text; });
+  }
 
-    if (request_.max_error) {
-      const auto best =
-          least([&](const Candidate& one) { return one.error <= *request_.max_error; }, by_time);
-      return {best ? *best : *least(any, by_error), best.has_value()};
-    }
-    if (request_.max_ms) {
-      const auto best =
-          least([&](const Candidate& one) { return one.time.ms.middle <= *request_.max_ms; }, by_error);
-      return {best ? *best : *least(any, by_time), best.has_value()};
-    }
-    const auto as_exact = [&](const Candidate& one) {
-      return one.error < reference_.error || one.error == 0;
-    };
-    const auto beats = [&](const Candidate& one) {
-      return as_exact(one) && verdict_of(one.time.ratio) == "faster";
-    };
-    if (const auto best = least(beats, trade_of)) return {*best, true};
-    return {least(as_exact, by_time).value_or(*least(any, by_error)), false};
+  double ms_of(const Candidate& one) const { return one.ratio.middle * reference_ms_; }
+
+  bool as_exact(const Candidate& one) const { return one.error < reference_.error || one.error == 0; }
+
+  bool meets_goal(const Candidate& one) const {
+    if (request_.max_error) return one.error <= *request_.max_error;
+    if (request_.max_ms) return ms_of(one) <= *request_.max_ms;
+    return as_exact(one) && verdict_of(one.ratio) == "faster";
+  }
+
+  /// The best of those that meet the goal, else the nearest to it.
+  Candidate choose(const std::vector<Candidate>& field) const {
+    return std::ranges::min(field, {}, [&](const Candidate& one) {
+      const double ratio = one.ratio.middle;
+      if (request_.max_error)
+        return meets_goal(one) ? std::tuple(0, ratio, one.error) : std::tuple(1, one.error, ratio);
+      if (request_.max_ms)
+        return meets_goal(one) ? std::tuple(0, one.error, ratio) : std::tuple(1, ratio, one.error);
+      // A lead that is too slight to be sure of is worth less than any clear one.
+      if (as_exact(one) && ratio < clear_lead) return std::tuple(0, trade_of(one), ratio);
+      return as_exact(one) ? std::tuple(1, ratio, one.error) : std::tuple(2, one.error, ratio);
+    });
   }
 
   const TuneRequest& request_;
   const Probe& probe_;
   double start_;
   Candidate reference_;
+  double reference_ms_ = 0;
   std::map<std::string, std::optional<double>> errors_;
 };
 
 }  // namespace
 
 Tuning tune(const TuneRequest& request, const Probe& probe) { return Search(request, probe).run(); }
-
-std::vector<TunePoint> frontier_of(std::vector<TunePoint> points) { return undominated(std::move(points)); }
 
 }  // namespace omnishadow::bench

@@ -19,10 +19,10 @@ struct TuneRequest {
   int default_size = 1024;
 };
 
-/// A technique's `shadow_pass` and `sampling` together.
-struct TuneTime {
-  Interval ms;
-  Interval ratio;  ///< Over the reference, from paired rounds.
+/// Of `shadow_pass` and `sampling` together.
+struct TuneTimes {
+  double first_ms = 0;
+  std::vector<Interval> ratios;  ///< Each technique's over the first's, from paired rounds.
 };
 
 /// How the search measures.
@@ -30,14 +30,14 @@ struct Probe {
   /// None if the technique cannot run here, or is past a limit.
   std::function<std::optional<double>(const Spec&)> error;
   /// Times techniques that can run, side by side with the first, for about so many seconds.
-  std::function<std::vector<TuneTime>(const std::vector<Spec>&, double seconds)> times;
+  std::function<TuneTimes(const std::vector<Spec>&, double seconds)> times;
   std::function<double()> now = wall_seconds;
 };
 
 struct TunePoint {
   Spec spec;
   double error = 0;
-  TuneTime time;
+  Interval ratio;  ///< Its time over the reference's.
 };
 
 struct Tuning {
@@ -46,13 +46,13 @@ struct Tuning {
   TunePoint best;    ///< With no limit, the best trade of those that beat the reference on both.
   bool met = false;  ///< If not, `best` is only the nearest to what was asked.
   std::size_t tried = 0;
+  double reference_ms = 0;
+
+  double ms(const TunePoint& point) const { return point.ratio.middle * reference_ms; }
 };
 
 /// Searches preset, format, size and bias. Throws InputError for a filter that no start takes, and
 /// Unsupported if none can run.
 Tuning tune(const TuneRequest& request, const Probe& probe);
-
-/// The points that no other matches in both error and time, fastest first.
-std::vector<TunePoint> frontier_of(std::vector<TunePoint> points);
 
 }  // namespace omnishadow::bench

@@ -1,5 +1,6 @@
 // Trials of the timing engine on real shadow passes whose true ratio is known, for scripts/timing-trials.
-// One pass draws the maps of N copies of a scene's light, and the other those of N + 1: it has 1/N more to do.
+// One pass draws the maps of N copies of a scene's light, and the other those of N + 1: it has 1/N more to
+// do.
 
 #include <fmt/format.h>
 
@@ -37,7 +38,8 @@ void run_trials(const Scene& scene, const Spec& spec, int lights, std::size_t pa
     Contestant more(device, scene, lights + 1, spec);
     std::vector<Work> works{[&] { less.renderer.shadow_pass(); }, [&] { more.renderer.shadow_pass(); }};
     std::ranges::copy(calibration.works(), std::back_inserter(works));  // As in every round of `bench`.
-    const Heat heat{choose_clock(clocks_of(device.context(), ClockChoice::automatic), works).workloads, {{1, 0}}};
+    const Heat heat{choose_clock(clocks_of(device.context(), ClockChoice::automatic), works).workloads,
+                    {{1, 0}}};
     const HeatResult result = run_heats({heat}, {.seconds = 600, .most_rounds = pairs}).front();
     const Interval ratio = result.ratio(1, 0);
     fmt::print("{} {:.4f} {:.4f} {:.4f} {}\n", verdict_of(ratio), ratio.middle, ratio.low, ratio.high,

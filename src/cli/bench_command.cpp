@@ -42,7 +42,7 @@ bench::BenchRequest request_of(const Options& options, const BenchOptions& own) 
     throw InputError("--time must be above 0 seconds");
   if (own.pairs < 2) throw InputError("--pairs must be at least 2");
   timing.budget = {.seconds = own.time.value_or(5),
-                   .most_seconds = own.time.value_or(20),
+                   .most_seconds = own.time.value_or(15),
                    .most_rounds = static_cast<std::size_t>(own.pairs)};
   for (const std::string& phase : own.phases) index_among("phase", phase, timing.phases);
   if (!own.phases.empty()) timing.phases = own.phases;
@@ -148,7 +148,7 @@ Command bench_command() {
           .arguments = scene_arguments(),
           .shared = {techniques, context, size, out, shaders, json, require_all, timeout, shard},
           .options = {{"--time", "SECONDS",
-                       "The most for each scene (default: 5, or up to 20 on a heavy one)", &own->time},
+                       "The most for each scene (default: 5, or up to 15 on a heavy one)", &own->time},
                       {"--pairs", "N", "The most rounds for each phase (default: 500)", &own->pairs},
                       {"--phase", "PHASE", "shadow_pass, sampling or frame; repeatable (default: all)",
                        &own->phases},

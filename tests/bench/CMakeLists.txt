@@ -1,0 +1,1 @@
+omnishadow_test(bench omnishadow_bench)
