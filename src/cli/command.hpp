@@ -17,17 +17,18 @@ namespace omnishadow::cli {
 
 /// The options that several commands take.
 enum class Shared {
-  techniques,   ///< -t
-  context,      ///< --api, --platform, --device
-  size,         ///< --size
-  out,          ///< --out
-  golden,       ///< --golden
-  shaders,      ///< --shaders
-  json,         ///< --json
-  require_all,  ///< --require-all
-  jobs,         ///< --jobs
-  timeout,      ///< --timeout
-  shard,        ///< --shard
+  techniques,     ///< -t
+  context,        ///< --api, --platform, --device
+  size,           ///< --size
+  out,            ///< --out
+  golden,         ///< --golden
+  shaders,        ///< --shaders
+  json,           ///< --json
+  require_all,    ///< --require-all
+  jobs,           ///< --jobs
+  timeout,        ///< --timeout
+  shard,          ///< --shard
+  subpixel_bits,  ///< --subpixel-bits
 };
 
 /// The shared options, checked and resolved.

@@ -66,7 +66,8 @@ Listing driver_listing(const ContextRequest& request) {
       {"geometry_shader", features.geometry_shader},   {"viewport_array", features.viewport_array},
       {"vertex_layer", features.vertex_layer},         {"float_target", features.float_target},
       {"timer_query", features.timer_query},           {"debug_output", features.debug_output},
-      {"max_texture_size", features.max_texture_size}, {"max_cube_size", features.max_cube_size}};
+      {"max_texture_size", features.max_texture_size}, {"max_cube_size", features.max_cube_size},
+      {"subpixel_bits", features.subpixel_bits}};
   for (const Preset& preset : presets()) {
     std::string lacks;
     try {

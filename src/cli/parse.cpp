@@ -83,6 +83,11 @@ void add_shared(CLI::App& app, Shared shared, Options& options, Typed& typed) {
     case Shared::timeout:
       add("--timeout", "SECONDS", setup.workers.timeout, "Count a step this long as a hang (default: 300)");
       break;
+    case Shared::subpixel_bits:
+      add("--subpixel-bits", "N", setup.subpixel_bits,
+          "Allow for a rasteriser this coarse, from 4 to 8 (default: the driver's)")
+          ->check(CLI::Range(4, 8).description(""));
+      break;
     case Shared::shard:
       add("--shard", "I/N", typed.shard, "Run only part I of N, counting from 1");
       break;

@@ -32,7 +32,7 @@ Command score_command() {
   return {.name = "score",
           .summary = "Score masks made by any other renderer; needs no GL",
           .arguments = {"FILE", "SCENE, then a MASK.png for each of its lights: 0 shadowed, 255 lit", 2},
-          .shared = {size, out, golden, json, timeout},
+          .shared = {size, out, golden, json, timeout, subpixel_bits},
           .options = {{"--name", "NAME", "Hold the masks to the budget of this name", &masks->name},
                       {"--accept", "", "Record their scores as that budget", &masks->accept}},
           .examples = {"omnishadow score level.toml mask.png",

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <memory>
 
 #include "cli/command.hpp"
@@ -23,6 +25,8 @@ int validate(const Options& options, const std::string& against) {
         "nothing was checked: this context can run none of these techniques");
   }
   if (!against.empty()) findings.run.notes.push_back("Held to the budget of " + against + ".");
+  if (const auto bits = options.setup.subpixel_bits)
+    findings.run.notes.push_back(fmt::format("The margin allows for {} sub-pixel bits.", *bits));
   return publish(std::move(findings), options);
 }
 
@@ -34,7 +38,8 @@ Command validate_command() {
   return {.name = "validate",
           .summary = "Hold each technique to its budget: the CI gate",
           .arguments = scene_arguments(),
-          .shared = {techniques, context, out, golden, shaders, json, require_all, jobs, timeout, shard},
+          .shared = {techniques, context, out, golden, shaders, json, require_all, jobs, timeout, shard,
+                     subpixel_bits},
           .options = {{"--against", "SPEC", "Use this spec's budget in place of each technique's own",
                        against.get()}},
           .examples = {"omnishadow validate", "omnishadow validate --api gles3.0 --shard 1/4",

@@ -43,7 +43,8 @@ Features find_features(const std::string& api, int version) {
   Features features{.es = api != "gl",
                     .glsl_version = 300,
                     .max_texture_size = gl_integer(GL_MAX_TEXTURE_SIZE),
-                    .max_cube_size = gl_integer(GL_MAX_CUBE_MAP_TEXTURE_SIZE)};
+                    .max_cube_size = gl_integer(GL_MAX_CUBE_MAP_TEXTURE_SIZE),
+                    .subpixel_bits = gl_integer(GL_SUBPIXEL_BITS)};
   if (api == "gles3.0") return features;
   features.debug_output = GLAD_GL_KHR_debug != 0;
   if (features.es) {

@@ -20,6 +20,7 @@ struct Features {
   bool debug_output = false;
   int max_texture_size = 0;
   int max_cube_size = 0;
+  int subpixel_bits = 0;  ///< How finely vertices are snapped; at least 4.
 };
 
 class Platform;

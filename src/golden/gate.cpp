@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "report/text.hpp"
 
@@ -19,10 +21,11 @@ constexpr std::array<TileKind, 2> tile_kinds{
     {{"leak", &TileError::leak, &LightBudget::leak}, {"acne", &TileError::acne, &LightBudget::acne}}};
 
 /// Describes the score that is farthest over its limit, and names the others that are over.
-std::string score_overrun(const Scores& scores, const Scores& budget, std::uint64_t judged) {
+std::string score_overrun(const Scores& scores, const Scores& budget, std::uint64_t judged,
+                          double snapping = 0) {
   const double pixels = std::max(static_cast<double>(judged), 1.0);
   const auto limit = [&](const ScoreField& field) {
-    return light_margin.limit(budget.*field.value * pixels) / pixels;
+    return (light_margin.limit(budget.*field.value * pixels) + snapping) / pixels;
   };
   std::vector<ScoreField> over;
   for (const ScoreField& field : score_fields) {
@@ -111,13 +114,24 @@ std::string of_light(std::size_t light, std::size_t lights, const std::string& m
 
 }  // namespace
 
-std::vector<Overrun> find_overruns(std::span<const MaskScore> lights, const Budget& budget) {
+double snapping_pixels(const Image& golden, int subpixel_bits) {
+  const auto differing = [&](std::size_t step) {
+    return std::transform_reduce(golden.bytes.begin() + std::min(step, golden.bytes.size()),
+                                 golden.bytes.end(), golden.bytes.begin(), 0U, std::plus(),
+                                 std::not_equal_to());
+  };
+  return std::ldexp(differing(1) + differing(golden.width), -std::min(subpixel_bits, 8) - 2);
+}
+
+std::vector<Overrun> find_overruns(std::span<const MaskScore> lights, const Budget& budget,
+                                   std::span<const double> snapping) {
   std::vector<Overrun> overruns;
   for (std::size_t light = 0; light < lights.size(); ++light) {
     const MaskScore& score = lights[light];
     const LightBudget& allowed = budget.lights.at(light);
     const WorstTile tile = tile_overrun(score, allowed);
-    std::string message = score_overrun(score.sums.scores(), allowed.scores, score.sums.judged);
+    std::string message = score_overrun(score.sums.scores(), allowed.scores, score.sums.judged,
+                                        snapping.empty() ? 0 : snapping[light]);
     // The worst tile of all may be one that the budget has accepted, so a tile that is over comes first.
     const Pixel place = tile.message.empty() ? score.worst : tile.place;
     message =

@@ -33,7 +33,7 @@ Budget no_looser_than(Budget budget, const Budget& old) {
 }  // namespace
 
 Review review_budget(const Budget* recorded, std::span<const MaskScore> lights, const std::string& hash,
-                     Consent consent) {
+                     Consent consent, std::span<const double> snapping) {
   using enum Review::Verdict;
   const Budget measured = budget_from(lights, hash);
   const std::string change = old_and_new(recorded, measured);
@@ -51,7 +51,8 @@ Review review_budget(const Budget* recorded, std::span<const MaskScore> lights, 
   std::string worse;
   if (!same_scene) {
     worse = why_worse(measured, *recorded);
-  } else if (const std::vector<Overrun> overruns = find_overruns(lights, *recorded); !overruns.empty()) {
+  } else if (const std::vector<Overrun> overruns = find_overruns(lights, *recorded, snapping);
+             !overruns.empty()) {
     worse = overruns.front().message;
   }
   if (!worse.empty()) {

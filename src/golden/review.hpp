@@ -27,6 +27,6 @@ struct Review {
 
 /// Weighs what a technique scores now, on the scene with this `hash`, against its recorded budget, if any.
 Review review_budget(const Budget* recorded, std::span<const MaskScore> lights, const std::string& hash,
-                     Consent consent);
+                     Consent consent, std::span<const double> snapping = {});
 
 }  // namespace omnishadow

@@ -40,7 +40,7 @@ CaseResult blank_result(const Case& job) {
 }
 
 /// In the worker.
-std::string do_case(Workbench& workbench, const Case& job, const CaseWork& work) {
+std::string do_case(Workbench& workbench, const Case& job, const CaseWork& work, bool ends_scene) {
   CaseResult result = blank_result(job);
   const Scene& scene = workbench.open(job.scene);
   result.triangles = scene.triangles.size();
@@ -54,6 +54,7 @@ std::string do_case(Workbench& workbench, const Case& job, const CaseWork& work)
     result.status = Status::fail;
     result.messages.emplace_back(error.what());
   }
+  if (ends_scene) workbench.pictures().flush();
   return result_json({.context = workbench.context(), .results = {result}, .notes = workbench.notes()});
 }
 
@@ -122,7 +123,10 @@ Findings run_cases(const std::string& command, const std::vector<Case>& cases, c
   std::size_t group = 0;
   for (std::size_t index = 0; index < cases.size(); ++index) {
     if (cases[index].scene.file != cases[group].scene.file) group = index;
-    tasks.push_back({group, [&, index] { return do_case(workbench, cases[index], work); }});
+    const bool ends_scene =
+        index + 1 == cases.size() || cases[index + 1].scene.file != cases[index].scene.file;
+    tasks.push_back(
+        {group, [&, index, ends_scene] { return do_case(workbench, cases[index], work, ends_scene); }});
   }
 
   std::vector<Outcome> outcomes(cases.size());

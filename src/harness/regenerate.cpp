@@ -117,7 +117,8 @@ void record_budget(Workbench& workbench, std::map<std::string, Budget> GoldenRec
   const Budget* recorded = found == (record.*shelf).end() ? nullptr : &found->second;
   if (recorded != nullptr) result.budget = recorded->total();
 
-  const Review review = review_budget(recorded, trial.scores(), stored.hash, how.consent);
+  const Review review =
+      review_budget(recorded, trial.scores(), stored.hash, how.consent, workbench.snapping());
   result.status = Status::pass;
   if (review.verdict == Review::Verdict::keep) return;
   if (review.verdict == Review::Verdict::refuse || how.check) {

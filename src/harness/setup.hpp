@@ -18,8 +18,9 @@ struct Setup {
   ContextRequest context;
   std::optional<glm::ivec2> size;  ///< Replaces each scene's image size.
   std::filesystem::path out = "out";
-  std::filesystem::path golden;   ///< Empty for the default.
-  std::filesystem::path shaders;  ///< Empty for the built-in ones.
+  std::filesystem::path golden;      ///< Empty for the default.
+  std::filesystem::path shaders;     ///< Empty for the built-in ones.
+  std::optional<int> subpixel_bits;  ///< For the gate's margin, in place of what the driver reports.
   WorkerOptions workers;
 };
 

@@ -46,7 +46,7 @@ void Trial::describe(CaseResult& result) const {
 }
 
 std::vector<int> Trial::hold_to(const Budget& budget, CaseResult& result) const {
-  const std::vector<Overrun> overruns = find_overruns(scores_, budget);
+  const std::vector<Overrun> overruns = find_overruns(scores_, budget, workbench_.snapping());
   result.budget = budget.total();
   result.status = overruns.empty() ? Status::pass : Status::fail;
   std::vector<int> lights;
@@ -73,9 +73,10 @@ void Trial::keep_pictures(CaseResult& result, std::vector<int> named_lights) {
     pictures.shaded = [&] { return renderer_->shaded(); };
     pictures.shadow_map = [&](int max_side) { return renderer_->shadow_map(max_side); };
   }
-  PictureKeeper keeper(workbench_.setup().out);
+  PictureKeeper& keeper = workbench_.pictures();
   keeper.keep(result, pictures);
-  keeper.flush();
+  // A message points at these, so they must not be lost if the next case crashes.
+  if (!pictures.named_lights.empty()) keeper.flush();
 }
 
 }  // namespace omnishadow

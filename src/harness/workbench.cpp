@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "golden/gate.hpp"
 #include "truth/truth.hpp"
 
 namespace omnishadow {
@@ -39,7 +40,7 @@ struct OpenScene {
   std::unique_ptr<Stage> stage;
   std::optional<StoredGolden> stored;
   std::vector<Scorer> scorers;
-  std::vector<Image> golden;
+  std::vector<double> snapping;
   std::vector<std::string> tracer_notes;
 
   void read_golden(const Setup& setup) {
@@ -77,12 +78,13 @@ struct OpenScene {
 
 struct Workbench::State {
   Setup setup;
+  PictureKeeper pictures{setup.out};
   std::unique_ptr<Device> device;
   std::string no_context;  ///< Why there is no device, once that has been tried.
   std::unique_ptr<OpenScene> open;
 };
 
-Workbench::Workbench(Setup setup) : state_(std::make_unique<State>()) { state_->setup = std::move(setup); }
+Workbench::Workbench(Setup setup) : state_(std::make_unique<State>(State{std::move(setup)})) {}
 
 Workbench::~Workbench() = default;
 
@@ -135,7 +137,7 @@ StoredGolden& Workbench::stored() {
 void Workbench::forget_golden() {
   state_->open->stored.reset();
   state_->open->scorers.clear();
-  state_->open->golden.clear();
+  state_->open->snapping.clear();
 }
 
 const std::vector<Scorer>& Workbench::scorers() {
@@ -150,13 +152,18 @@ const std::vector<Scorer>& Workbench::scorers() {
   return open.scorers;
 }
 
-const std::vector<Image>& Workbench::golden() {
-  std::vector<Image>& golden = state_->open->golden;
-  if (golden.empty()) {
-    for (const Scorer& scorer : scorers()) golden.push_back(scorer.golden());
+const std::vector<double>& Workbench::snapping() {
+  std::vector<double>& snapping = state_->open->snapping;
+  if (snapping.empty()) {
+    const int own_bits = state_->device ? state_->device->context().features().subpixel_bits : 8;
+    for (const Scorer& scorer : scorers()) {
+      snapping.push_back(snapping_pixels(scorer.golden(), state_->setup.subpixel_bits.value_or(own_bits)));
+    }
   }
-  return golden;
+  return snapping;
 }
+
+PictureKeeper& Workbench::pictures() { return state_->pictures; }
 
 std::vector<std::string> Workbench::notes() const {
   std::vector<std::string> notes;

@@ -7,6 +7,7 @@
 #include "golden/folder.hpp"
 #include "harness/setup.hpp"
 #include "render/renderer.hpp"
+#include "report/pictures.hpp"
 #include "scene/load.hpp"
 #include "score/score.hpp"
 
@@ -48,8 +49,12 @@ class Workbench {
   /// A scorer for each light of the current scene: from the stored golden if it is up to date, else traced
   /// now. Throws InputError if no pixel is judged.
   const std::vector<Scorer>& scorers();
-  /// The same, as a mask for each light.
-  const std::vector<Image>& golden();
+
+  /// Each light's `snapping_pixels` on this device, or on an 8-bit one where there is none.
+  const std::vector<double>& snapping();
+
+  /// Writes pictures into `out` while later cases draw.
+  PictureKeeper& pictures();
 
   /// What the loader and the tracer have had to say of the current scene.
   std::vector<std::string> notes() const;
