@@ -1,0 +1,1 @@
+omnishadow_test(golden omnishadow_golden omnishadow_scene)

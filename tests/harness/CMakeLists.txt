@@ -1,0 +1,1 @@
+omnishadow_test(harness omnishadow_harness)

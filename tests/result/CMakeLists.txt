@@ -1,0 +1,1 @@
+omnishadow_test(result omnishadow_result)
