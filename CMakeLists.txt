@@ -15,6 +15,8 @@ foreach(job IN LISTS jobs)
   add_subdirectory(${folder})
 endforeach()
 
+include(cmake/Install.cmake)
+
 if(OMNISHADOW_TESTS)
   enable_testing()
   add_subdirectory(tests)
