@@ -1,0 +1,118 @@
+#!/usr/bin/env python3
+"""Measures the harness itself, through its command line. Run it on a quiet machine, after scripts/test.
+
+  driver   the share of `validate` that is spent in the GL driver (needs linux-perf)
+  golden   `golden` against a bare mesh load, Embree build and trace
+  scale    time and peak memory up to 10 million triangles, and up to 4K
+"""
+
+import argparse
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from array import array
+from collections import Counter
+from math import sin
+from pathlib import Path
+
+from patched_shaders import PROGRAM, ROOT
+
+DRIVER = re.compile(r"\[JIT\]|_dri\.so|libgallium|libLLVM|libEGL|libGLdispatch|libglapi|libOSMesa")
+SHARED = re.compile(r"\[kernel|\[unknown|\[vdso|libc\.so|libstdc\+\+|ld-linux")  # Both sides use these.
+
+
+def measure(command: list[str | Path], work: Path) -> tuple[float, int]:
+    """Wall seconds, and the peak bytes of the largest process: one worker does all the work here."""
+    began = time.perf_counter()
+    process = subprocess.Popen(command, cwd=work, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"{' '.join(map(str, command))} failed")
+    return time.perf_counter() - began, usage.ru_maxrss * 1024
+
+
+def driver_share(work: Path) -> None:
+    measure([PROGRAM, "validate"], work)  # Fills the driver's shader cache, which is the harder case.
+    shutil.rmtree(work / "out")
+    seconds, _ = measure(["perf", "record", "-q", "-F", "999", PROGRAM, "validate"], work)
+    report = ["perf", "report", "--stdio", "--quiet", "--fields", "sample,dso", "--sort", "dso"]
+    samples: Counter[str] = Counter()
+    for count, library in re.findall(r"(\d+) +(\S.*)", subprocess.check_output(report, cwd=work, text=True)):
+        side = "driver" if DRIVER.search(library) else "shared" if SHARED.search(library) else "own"
+        samples[side] += int(count)
+    share = {side: count / samples.total() for side, count in samples.items()}
+    print(f"validate: {seconds:.1f} s; of its CPU time, {share['driver']:.1%} in the driver, {share['own']:.1%} in the harness")
+    print(f"  and {share['shared']:.1%} in the kernel and libc, for either: at most {1 - share['driver']:.1%} outside the driver")
+
+
+def golden_cost(scene: str, work: Path) -> None:
+    subprocess.run(["cmake", "--build", ROOT / "build", "--target", "bare_trace"], check=True, stdout=sys.stderr)
+    commands: dict[str, list[str | Path]] = {
+        "bare load, build and trace": [ROOT / "build/tests/speed/bare_trace", scene],
+        "golden --masks-only": [PROGRAM, "golden", scene, "--golden", "new", "--masks-only"],
+        "golden, with the presets' budgets": [PROGRAM, "golden", scene, "--golden", "new", "--accept"],
+    }
+    times: dict[str, list[float]] = {name: [] for name in commands}
+    for _ in range(9):
+        for name, command in commands.items():
+            shutil.rmtree(work / "new", ignore_errors=True)
+            times[name].append(measure(command, work)[0])
+    bare = statistics.median(next(iter(times.values())))
+    for name, seconds in times.items():
+        print(f"{name}: {statistics.median(seconds) * 1000:.0f} ms, {statistics.median(seconds) / bare:.2f} times bare")
+
+
+def write_hills(work: Path, side: int) -> int:
+    """Writes hills.toml, with a grid of `side` by `side` points as a binary PLY, and returns its triangles."""
+    triangles = 2 * (side - 1) ** 2
+    with (work / "hills.ply").open("wb") as file:
+        file.write(
+            f"ply\nformat binary_{sys.byteorder}_endian 1.0\nelement vertex {side * side}\nproperty float x\n"
+            f"property float y\nproperty float z\nelement face {triangles}\n"
+            "property list int int vertex_indices\nend_header\n".encode()
+        )
+        steps = [20 * step / side - 10 for step in range(side)]
+        for z in steps:
+            array("f", [value for x in steps for value in (x, sin(x) * sin(z), z)]).tofile(file)
+        for row in range(0, side * (side - 1), side):
+            cells = range(row, row + side - 1)
+            array("i", [n for a in cells for n in (3, a, a + side, a + 1, 3, a + 1, a + side, a + side + 1)]).tofile(file)
+    (work / "hills.toml").write_text(
+        '[camera]\nposition = [0, 9, 12]\ntarget = [0, 0, 0]\n[[light]]\nposition = [0, 2.5, 0]\n[[object]]\nmesh = "hills.ply"\n'
+    )
+    return triangles
+
+
+def scaling(work: Path) -> None:
+    score: list[str | Path] = [PROGRAM, "run", "--time", "0"]
+    for side in (709, 2238):
+        triangles = write_hills(work, side)
+        for technique in ("cube-passes", "fast"):
+            seconds, peak = measure([*score, "hills.toml", "-t", technique], work)
+            print(f"{triangles:,} triangles, {technique}: {seconds:.1f} s, {peak >> 20} MiB, {peak / triangles:.0f} bytes a triangle")
+    for size in ("960x540", "1920x1080", "3840x2160"):
+        seconds, peak = measure([*score, "bars", "-t", "cube-passes", "--size", size], work)
+        print(f"bars at {size}: {seconds:.2f} s, {peak >> 20} MiB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help="driver, golden or scale (default: all)")
+    parser.add_argument("--scene", default="gallery", help="the scene for the golden part")
+    options = parser.parse_args()
+    scene = str(Path(options.scene).resolve()) if Path(options.scene).is_file() else options.scene
+    parts = {"driver": driver_share, "golden": lambda work: golden_cost(scene, work), "scale": scaling}
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    for part in options.parts or parts:
+        with tempfile.TemporaryDirectory() as work:
+            parts[part](Path(work))
+
+
+if __name__ == "__main__":
+    main()
