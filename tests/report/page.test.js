@@ -191,7 +191,7 @@ test("the keyboard alone reaches a case and a pixel", async () => {
 
 test("a link opens its case, and only unbeaten techniques are marked", async () => {
   await open("one", "#hall/quick").then(settled);
-  assert.deepEqual(await texts(".facts figcaption"), ["Shaded image", "Shadow map"]);
+  assert.deepEqual(await texts(".previews figcaption"), ["Shaded image", "Shadow map"]);
   assert.deepEqual(await texts(".point.best title"), [
     "quick: 2.00 ms, 2.000%, a best trade-off",
     "exact: 10.0 ms, 1.000%, a best trade-off",

@@ -9,6 +9,12 @@ import { el, heading, showSection, svg, swatch, table, tableRow } from "./dom.js
 
 const shadowPhases = ["shadow_pass", "sampling"];
 
+/**
+ * Too few rounds give an interval so wide that, drawn to scale, it would hide all else.
+ * @type {(point: {time: number, high: number}) => boolean}
+ */
+const isRough = ({ time, high }) => high > 2 * time;
+
 /** @type {(a: Box, b: Box) => boolean} */
 const overlaps = (a, b) =>
   a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
@@ -58,7 +64,7 @@ const tradeOffChart = (timed, current, open) => {
   const fronts = [...grouped(sound, ({ item }) => item.letter).values()].map(frontier);
   const best = new Set(fronts.flat());
   const across = valueAxis(
-    points.flatMap((p) => [p.time, p.high]),
+    points.flatMap((p) => [p.time, isRough(p) ? p.time : p.high]),
     "shadow pass + sampling, ms",
   );
   return chart(
@@ -80,7 +86,7 @@ const tradeOffChart = (timed, current, open) => {
         return svg(
           "g",
           {
-            class: `point ${best.has(p) ? "best" : ""}`,
+            class: `point ${best.has(p) ? "best" : ""} ${isRough(p) ? "rough" : ""}`,
             "data-status": p.item.status,
             "aria-current": p.item === current ? "true" : undefined,
             role: "button",
@@ -89,7 +95,7 @@ const tradeOffChart = (timed, current, open) => {
             keydown: (event) => event.key === "Enter" && open(p.item),
           },
           svg("title", {}, best.has(p) ? `${text}, a best trade-off` : text),
-          svg("path", { d: `M${x(p.low)} ${y(p.error)}H${x(p.high)}` }),
+          !isRough(p) && svg("path", { d: `M${x(p.low)} ${y(p.error)}H${x(p.high)}` }),
           svg("circle", { cx: x(p.time), cy: y(p.error), r: best.has(p) ? 6 : 4.5 }),
         );
       });
@@ -111,7 +117,8 @@ const timeBar = (time, most) =>
         style: `width: ${(100 * time.median_ms) / most}%`,
       }),
       el("b", {
-        style: `left: ${(100 * time.low_ms) / most}%; right: ${100 - (100 * time.high_ms) / most}%`,
+        class: time.high_ms > most ? "cut" : undefined,
+        style: `left: ${(100 * time.low_ms) / most}%; right: ${Math.max(100 - (100 * time.high_ms) / most, 0)}%`,
       }),
     ),
     el("small", {}, milliseconds(time.median_ms)),
@@ -120,7 +127,7 @@ const timeBar = (time, most) =>
 /** @type {(timed: Case[]) => HTMLElement} */
 const timeBars = (timed) => {
   const times = timed.map((item) => shadowPhases.flatMap((phase) => timeOf(item, phase) ?? []));
-  const most = Math.max(...times.flat().map((time) => time.high_ms), 1e-9);
+  const most = Math.max(...times.flat().map((time) => Math.min(time.high_ms, 1.25 * time.median_ms)), 1e-9);
   return el(
     "div",
     { class: "times" },
@@ -174,6 +181,10 @@ export const showCost = (cases, current, open) => {
   const timed = cases.filter((item) => item.scene === current.scene && item.times);
   if (timed.length === 0) return showSection("cost");
   const tradeOffs = tradeOffChart(timed, current, open);
+  const rough =
+    tradeOffs && tradeOffs.querySelector(".rough")
+      ? [el("span", {}, "○ too few rounds for an interval")]
+      : [];
   showSection(
     "cost",
     heading(`Cost in ${current.scene}`),
@@ -183,7 +194,7 @@ export const showCost = (cases, current, open) => {
       tradeOffs &&
         panel(
           "Error against time",
-          [swatch("best", "best trade-offs: nothing is both faster and closer")],
+          [swatch("best", "best trade-offs: nothing is both faster and closer"), ...rough],
           tradeOffs,
         ),
       panel(

@@ -20,7 +20,7 @@
 
 /** @type {Record<ScoreName, string>} */
 export const scoreMeanings = {
-  error: "all error: edge + leak + acne",
+  error: "edge + leak + acne, as a share of the judged pixels",
   edge: "error near a true shadow edge: aliasing, blur",
   leak: "light where there should be shadow: peter-panning, lost casters",
   acne: "shadow where there should be light: self-shadowing",
@@ -28,7 +28,7 @@ export const scoreMeanings = {
   wrong: "pixels that are off by more than a half",
 };
 export const scoreNames = /** @type {ScoreName[]} */ (Object.keys(scoreMeanings));
-export const phaseNames = ["shadow_pass", "sampling", "frame"];
+export const phaseNames = ["shadow_pass", "sampling", "frame", "shadow_cost"];
 
 /** @type {(runs: Run[], index: number) => string} */
 export const runLetter = (runs, index) =>

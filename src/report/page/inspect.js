@@ -74,7 +74,11 @@ const scoreTable = (item, lightIndex) => {
 
 /** @type {(name: string, value: number) => string} */
 const counterText = (name, value) =>
-  name.endsWith("_bytes") ? `${(value / 2 ** 20).toFixed(1)} MiB` : value.toLocaleString("en");
+  value === 0
+    ? ""
+    : name.endsWith("_bytes")
+      ? `${(value / 2 ** 20).toFixed(1)} MiB`
+      : value.toLocaleString("en");
 
 /** @type {(item: Case) => HTMLElement | false} */
 const workTable = (item) => {
@@ -118,7 +122,8 @@ export class Inspector {
   #viewer = new Viewer();
   #sides = ["mask", "diff"];
   #about = el("p", { class: "hint" });
-  #list = el("aside");
+  #list = el("div", { class: "list" });
+  #previews = el("div", { class: "previews" });
   #title = el("div", { class: "case-title" });
   #tools = el("div", { class: "tools" });
   #pictures = el("div");
@@ -151,7 +156,12 @@ export class Inspector {
     showSection(
       "inspect",
       heading("Inspect", this.#scenePicker, this.#about),
-      el("div", { class: "card split", keydown: (event) => this.#onKey(event) }, this.#list, main),
+      el(
+        "div",
+        { class: "card split", keydown: (event) => this.#onKey(event) },
+        el("aside", {}, this.#list, this.#previews),
+        main,
+      ),
     );
   }
 
@@ -175,6 +185,8 @@ export class Inspector {
     list.scrollTop = scrolled;
     if (hadFocus) this.#focusList();
 
+    fill(this.#previews, preview(item.shaded, "Shaded image"), preview(item.shadow_map, "Shadow map"));
+
     const { source, hash } = item.shaders ?? {};
     fill(
       this.#title,
@@ -197,13 +209,7 @@ export class Inspector {
 
   /** @type {(item: Case, siblings: Case[], lightIndex: number) => void} */
   #showLight = (item, siblings, lightIndex) => {
-    fill(
-      this.#facts,
-      scoreTable(item, lightIndex),
-      workTable(item),
-      preview(item.shaded, "Shaded image"),
-      preview(item.shadow_map, "Shadow map"),
-    );
+    fill(this.#facts, scoreTable(item, lightIndex), workTable(item));
     const hadFocus = this.#pictures.contains(document.activeElement);
     this.#pictures.hidden = lightIndex < 0;
     if (lightIndex < 0) {
