@@ -94,6 +94,7 @@ std::vector<RunResult> merge_results(const std::vector<std::filesystem::path>& f
         runs.push_back(std::move(part));
         continue;
       }
+      if (run->command != part.command) run->command = "report";
       add_missing(run->results, part.results);
       add_missing(run->comparisons, part.comparisons);
       add_missing(run->sweeps, part.sweeps);

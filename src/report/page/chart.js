@@ -50,6 +50,12 @@ export const nameAxis = (names, title) => ({
   title,
 });
 
+/**
+ * Too few rounds give an interval so wide that, drawn to scale, it would hide all else.
+ * @type {(median: number, high: number) => boolean}
+ */
+export const isRough = (median, high) => high > 2 * median;
+
 /** @type {(points: number[][]) => string} */
 export const pathThrough = (points) => `M${points.map((point) => point.join(" ")).join("L")}`;
 

@@ -1,4 +1,4 @@
-import { chart, pathThrough, plotArea, valueAxis } from "./chart.js";
+import { chart, isRough, pathThrough, plotArea, valueAxis } from "./chart.js";
 import { caseLabel, frontier, grouped, isFailure, milliseconds, percent, timeOf } from "./data.js";
 import { el, heading, showSection, svg, swatch, table, tableRow } from "./dom.js";
 
@@ -8,12 +8,6 @@ import { el, heading, showSection, svg, swatch, table, tableRow } from "./dom.js
  */
 
 const shadowPhases = ["shadow_pass", "sampling"];
-
-/**
- * Too few rounds give an interval so wide that, drawn to scale, it would hide all else.
- * @type {(point: {time: number, high: number}) => boolean}
- */
-const isRough = ({ time, high }) => high > 2 * time;
 
 /** @type {(a: Box, b: Box) => boolean} */
 const overlaps = (a, b) =>
@@ -64,7 +58,7 @@ const tradeOffChart = (timed, current, open) => {
   const fronts = [...grouped(sound, ({ item }) => item.letter).values()].map(frontier);
   const best = new Set(fronts.flat());
   const across = valueAxis(
-    points.flatMap((p) => [p.time, isRough(p) ? p.time : p.high]),
+    points.flatMap((p) => [p.time, isRough(p.time, p.high) ? p.time : p.high]),
     "shadow pass + sampling, ms",
   );
   return chart(
@@ -86,7 +80,7 @@ const tradeOffChart = (timed, current, open) => {
         return svg(
           "g",
           {
-            class: `point ${best.has(p) ? "best" : ""} ${isRough(p) ? "rough" : ""}`,
+            class: `point ${best.has(p) ? "best" : ""} ${isRough(p.time, p.high) ? "rough" : ""}`,
             "data-status": p.item.status,
             "aria-current": p.item === current ? "true" : undefined,
             role: "button",
@@ -95,7 +89,7 @@ const tradeOffChart = (timed, current, open) => {
             keydown: (event) => event.key === "Enter" && open(p.item),
           },
           svg("title", {}, best.has(p) ? `${text}, a best trade-off` : text),
-          !isRough(p) && svg("path", { d: `M${x(p.low)} ${y(p.error)}H${x(p.high)}` }),
+          !isRough(p.time, p.high) && svg("path", { d: `M${x(p.low)} ${y(p.error)}H${x(p.high)}` }),
           svg("circle", { cx: x(p.time), cy: y(p.error), r: best.has(p) ? 6 : 4.5 }),
         );
       });

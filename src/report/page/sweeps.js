@@ -1,4 +1,4 @@
-import { chart, nameAxis, pathThrough, valueAxis } from "./chart.js";
+import { chart, isRough, nameAxis, pathThrough, valueAxis } from "./chart.js";
 import { panel } from "./cost.js";
 import { caseLabel, grouped, milliseconds, percent, phaseNames, runLetter, timeOf } from "./data.js";
 import { el, fill, heading, picker, showSection, svg, swatch } from "./dom.js";
@@ -25,7 +25,9 @@ const sweepPanel = (samples, title, unit, read) => {
     }),
   }));
   const up = valueAxis(
-    series.flatMap(({ points }) => points.flatMap((p) => [p.value, p.high])),
+    series.flatMap(({ points }) =>
+      points.flatMap((p) => [p.value, isRough(p.value, p.high) ? p.value : p.high]),
+    ),
     unit,
   );
   const picture = chart(nameAxis(values, samples[0].key), up, ({ x, y }) =>
@@ -35,10 +37,10 @@ const sweepPanel = (samples, title, unit, read) => {
         { class: `curve ${seriesClass(i)}` },
         points.length > 1 && svg("path", { d: pathThrough(points.map((p) => [x(p.index), y(p.value)])) }),
         points.flatMap((p) => [
-          svg("path", { d: `M${x(p.index)} ${y(p.low)}V${y(p.high)}` }),
+          !isRough(p.value, p.high) && svg("path", { d: `M${x(p.index)} ${y(p.low)}V${y(p.high)}` }),
           svg(
             "circle",
-            { cx: x(p.index), cy: y(p.value), r: 4 },
+            { cx: x(p.index), cy: y(p.value), r: 4, class: isRough(p.value, p.high) ? "rough" : undefined },
             svg("title", {}, `${name} at ${values[p.index]}: ${p.text}`),
           ),
         ]),
