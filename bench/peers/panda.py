@@ -165,7 +165,9 @@ class Stage:
         # The first frames make the shadow cube, which comes without hardware comparison.
         for _ in range(2):
             self.draw("MASK")
-        cube = self.light.get_shadow_buffer(window.get_gsg()).get_texture()
+        shadow_buffer = self.light.get_shadow_buffer(window.get_gsg())
+        shadow_buffer.disable_clears()  # Each face clears itself.
+        cube = shadow_buffer.get_texture()
         cube.minfilter = cube.magfilter = p3d.SamplerState.FT_shadow
 
     @staticmethod
@@ -245,7 +247,7 @@ class Stage:
 def main() -> None:
     p3d.load_prc_file_data(
         "", "coordinate-system yup-right\ngl-version 3 3\ntextures-power-2 none\n"
-        "bounds-type box\nsync-video false\nnotify-level warning",
+        "bounds-type box\ngl-force-fbo-color false\nsync-video false\nnotify-level warning",
     )
     p3d.CullBinManager.get_global_ptr().set_bin_type("opaque", p3d.CullBinManager.BT_front_to_back)
     pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe("pandagl")

@@ -19,8 +19,10 @@ FLOOR = "none"
 
 # What the engines draw with; README.md says why. `near` is a share of the light's range, and `normal` is in texels.
 SETTINGS: Json = {"size": 1024, "depth_bits": 16, "near": 0.003, "casts": "both", "slope": 1, "normal": 0.45}
-# Cheaper ways to draw, which they take in any scene where one multiplies the error by no more than this.
-SHORTCUTS: list[Json] = [{"casts": "front"}, {"casts": "back"}, {"casts": "back", "slope": 0, "normal": 0}]
+# In each scene they take the bias with the least error,
+BIASES: list[Json] = [{"normal": 0.25}, {"normal": 0.45}, {"normal": 0.7}]
+# and then the first of these cheaper ways to cast that multiplies the error by no more than SHORTCUT_ERROR.
+SHORTCUTS: list[list[Json]] = [[{"casts": "back"}, {"casts": "back", "slope": 0, "normal": 0}], [{"casts": "front"}]]
 SHORTCUT_ERROR = 1.05
 
 
@@ -94,11 +96,16 @@ class Contest:
 
     def choose_settings(self, engine: Engine) -> None:
         """One engine can choose for both: they draw the same shadow cube."""
-        choices = [self.settings] + [self.settings | change for change in SHORTCUTS if not self.options.set]
-        (plain, _), *shortcuts = [(self.tried(engine, choice).error, choice) for choice in choices]
-        harmless = [shortcut for shortcut in shortcuts if shortcut[0] <= plain * SHORTCUT_ERROR]
-        if harmless:
-            self.settings = min(harmless, key=lambda shortcut: shortcut[0])[1]
+
+        def best(changes: list[Json]) -> tuple[float, Json]:
+            choices = [self.settings | change for change in changes]
+            return min(((self.tried(engine, choice).error, choice) for choice in choices), key=lambda pair: pair[0])
+
+        error, self.settings = best(BIASES)
+        for shortcut_error, shortcut in map(best, SHORTCUTS):
+            if shortcut_error <= error * SHORTCUT_ERROR:
+                self.settings = shortcut
+                return
 
     def spec(self, technique: str) -> str:
         """A scene's own `shadow_size` must not give us other faces than the engines have."""
@@ -181,7 +188,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("-t", dest="techniques", action="append", metavar="SPEC", help="ours (default: fast)")
     parser.add_argument("--rounds", type=int, default=3, help="turns that each takes on a scene (default: 3)")
     parser.add_argument("--seconds", type=float, default=1.2, help="the length of a turn (default: 1.2)")
-    parser.add_argument("--set", type=json.loads, default={}, metavar="JSON", help="fix some engine settings")
+    parser.add_argument("--set", type=json.loads, default={}, metavar="JSON", help="engine settings, in place of a search")
     parser.add_argument("--out", type=Path, default=Path("out/peers"), help="for masks, diffs and peers.json")
     parser.add_argument("--binary", default=str(HERE.parents[1] / "build/omnishadow"))
     options = parser.parse_args()
@@ -204,7 +211,8 @@ def main() -> None:
     try:
         for contest in contests:
             print(f"{contest.glb.stem}: masks in {contest.folder}", file=sys.stderr)
-            contest.choose_settings(engines[0])
+            if not options.set:
+                contest.choose_settings(engines[0])
             for engine in engines:
                 contest.entries[engine.name] = contest.tried(engine, contest.settings)
             for i, technique in enumerate(techniques):
