@@ -44,6 +44,7 @@ struct Contrast {
 
 /// The share of pixels in which a channel differs by more than rounding.
 double mismatch(const Image& a, const Image& b) {
+  if (a == b) return 0;
   std::size_t different = 0;
   for (std::size_t pixel = 0; pixel < a.bytes.size(); pixel += a.channels) {
     bool differs = false;
@@ -58,15 +59,6 @@ Image fresh_frame(Renderer& renderer) {
   renderer.spoil();
   renderer.frame();
   return renderer.last_frame();
-}
-
-/// From the technique's own shaders, whose lighting a user may have changed.
-Image unshadowed_frame(Stage& stage, const Spec& spec) {
-  Spec none = parse_spec("none");
-  none.shaders = spec.shaders;
-  none.shading = spec.shading;
-  Renderer renderer(stage, none);
-  return fresh_frame(renderer);
 }
 
 }  // namespace
@@ -87,7 +79,19 @@ Scores Judge::score(Renderer& renderer) const {
   return sums.scores();
 }
 
-Finding Judge::examine(Stage& stage, Renderer& renderer, const Spec& spec) const {
+const Image& Judge::unshadowed_frame(Stage& stage, const Spec& spec) {
+  Image& frame = unshadowed_[{spec.shaders, spec.shading}];
+  if (frame.bytes.empty()) {
+    Spec none = parse_spec("none");
+    none.shaders = spec.shaders;
+    none.shading = spec.shading;
+    Renderer renderer(stage, none);
+    frame = fresh_frame(renderer);
+  }
+  return frame;
+}
+
+Finding Judge::examine(Stage& stage, Renderer& renderer, const Spec& spec) {
   renderer.spoil();
   renderer.shadow_pass();
   renderer.sampling();

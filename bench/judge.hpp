@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -26,9 +26,13 @@ class Judge {
 
   /// Spoils all that the renderer has drawn, reruns the three phases, and checks what they leave.
   /// `none` is only scored.
-  Finding examine(Stage& stage, Renderer& renderer, const Spec& spec) const;
+  Finding examine(Stage& stage, Renderer& renderer, const Spec& spec);
 
  private:
+  /// `none`'s frame from the technique's own shaders, whose lighting a user may have changed.
+  const Image& unshadowed_frame(Stage& stage, const Spec& spec);
+
+  std::map<std::pair<std::filesystem::path, Shading>, Image> unshadowed_;
   std::vector<Scorer> scorers_;
   bool shadows_show_ = false;  ///< If not, a right frame is the same as `none`'s.
 };

@@ -55,7 +55,7 @@ bool attempt(CaseResult& result, const std::function<void()>& step) {
 
 class Session {
  public:
-  Session(Device& device, const Scene& scene, const TimingOptions& options, const Judge* judge,
+  Session(Device& device, const Scene& scene, const TimingOptions& options, Judge* judge,
           const Variant& variant)
       : context_(device.context()),
         scene_(scene),
@@ -175,7 +175,7 @@ class Session {
   void race(double begun, double seconds, double most_seconds) {
     const std::size_t entered = runners_.size();
     if (floor() == entered) runners_.push_back(warmed_up(floor_spec_));
-    const double warm_up = options_.budget.now() - begun;
+    if (judge_ != nullptr) examine();
 
     std::vector<PhaseHeat> phase_heats;
     std::vector<Heat> heats;
@@ -185,17 +185,14 @@ class Session {
       heats.push_back({heat.clocked.workloads, pairings_of(heat)});
     }
 
-    // The check to come draws each phase about twice, where the warm-up drew it once but had to compile it.
     const double spent = options_.budget.now() - begun;
-    const double reserve = judge_ == nullptr ? 0 : std::min(1.5 * warm_up, (seconds - spent) / 2);
     Budget budget = options_.budget;
     budget.each_round = [this] { options_.announce("timing"); };
-    budget.seconds = seconds - spent - reserve;
-    budget.most_seconds = most_seconds - spent - reserve;
+    budget.seconds = seconds - spent;
+    budget.most_seconds = most_seconds - spent;
     const std::vector<HeatResult> results = run_heats(heats, budget);
     context_.check();
 
-    if (judge_ != nullptr) examine();
     for (std::size_t i = 0; i < results.size(); ++i) record(phase_heats[i], results[i]);
     floor_recorded_ = true;
     if (std::ranges::any_of(results, [](const HeatResult& heat) { return heat.rounds() < few_rounds; })) {
@@ -274,7 +271,7 @@ class Session {
   gl::Context& context_;
   const Scene& scene_;
   const TimingOptions& options_;
-  const Judge* judge_;
+  Judge* judge_;
   std::string label_;
   std::string suffix_;
   std::vector<std::size_t> phases_;
@@ -289,7 +286,7 @@ class Session {
 }  // namespace
 
 BenchResult time_scene(Device& device, const Scene& scene, const std::vector<Entrant>& entrants,
-                       const TimingOptions& options, const Judge* judge, const Variant& variant) {
+                       const TimingOptions& options, Judge* judge, const Variant& variant) {
   const double start = options.budget.now();
   return Session(device, scene, options, judge, variant).run(entrants, start);
 }

@@ -19,7 +19,7 @@ struct Entrant {
 };
 
 struct TimingOptions {
-  Budget budget;  ///< From preparing the techniques to checking them.
+  Budget budget;  ///< For preparing, checking and timing the techniques.
   std::vector<std::string> phases{phase_names.begin(), phase_names.end()};  ///< Some of these, in this order.
   ClockChoice clock = ClockChoice::automatic;
   bool calibrate = true;  ///< Without it the series are of no use to `compare`, and are left out.
@@ -37,7 +37,7 @@ struct Variant {
 /// one. The result has a case for each entrant, in order. One that cannot run, or that draws nothing, has a
 /// status and messages that say so, and is in no comparison.
 BenchResult time_scene(Device& device, const Scene& scene, const std::vector<Entrant>& entrants,
-                       const TimingOptions& options, const Judge* judge, const Variant& variant = {});
+                       const TimingOptions& options, Judge* judge, const Variant& variant = {});
 
 /// What one technique's shadow maps take.
 struct Footprint {

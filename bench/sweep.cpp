@@ -169,7 +169,7 @@ BenchResult bench_scene(Device& device, Scene scene, const BenchRequest& request
   for (const Variant& variant : variants) {
     change_scene(variant);
     timing.announce(fmt::format("tracing {}", scene.name));
-    const Judge judge(scene);
+    Judge judge(scene);
     BenchResult found = time_scene(device, scene, entrants, timing, &judge, variant);
     if (request.sweep) add_points(found.run, scene, *request.sweep, swept, variant.value);
     append(all, found);

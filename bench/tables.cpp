@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "report/table.hpp"
@@ -12,11 +13,11 @@
 namespace omnishadow::bench {
 namespace {
 
-std::string range_text(double low, double high) {
-  return fmt::format("{}..{}", milliseconds_text(low), milliseconds_text(high));
-}
+/// A shadow cost is a difference, and noise can take it under 0.
+std::string cost_text(double ms) { return (ms < 0 ? "-" : "") + milliseconds_text(std::abs(ms)); }
 
 std::string ratio_text(const Interval& ratio) {
+  if (ratio.high > 100 * ratio.low) return fmt::format("{:.3f} (too few rounds)", ratio.middle);
   return fmt::format("{:.3f} ({:.3f}..{:.3f})", ratio.middle, ratio.low, ratio.high);
 }
 
@@ -87,18 +88,22 @@ struct SceneView {
       const auto cost = std::ranges::find(result.times, shadow_cost, &PhaseTime::phase);
       const bool has_cost = cost != result.times.end();
       const Series* first = series(result, 0);
+      const bool has_range =
+          has_cost &&
+          (first == nullptr || series(result, cost - result.times.begin() - 1)->samples.time.size() > 1);
       Cell remark{result.status == Status::unbudgeted ? "" : std::string(name_of(result.status)),
                   Tone::warning};
       if (const Comparison* against = comparison(result, {})) {
         remark = {against->differs.empty() ? "nothing" : fmt::to_string(fmt::join(against->differs, " "))};
       }
-      table.rows.push_back({{result.technique},
-                            error_cell(result),
-                            {has_cost ? milliseconds_text(cost->median) : ""},
-                            {has_cost ? range_text(cost->low, cost->high) : "", Tone::faint},
-                            {first != nullptr ? milliseconds_text(first->prepare_ms) : ""},
-                            {first != nullptr ? megabytes_text(first->counters.storage_bytes) : ""},
-                            remark});
+      table.rows.push_back(
+          {{result.technique},
+           error_cell(result),
+           {has_cost ? cost_text(cost->median) : ""},
+           {has_range ? cost_text(cost->low) + ".." + cost_text(cost->high) : "", Tone::faint},
+           {first != nullptr ? milliseconds_text(first->prepare_ms) : ""},
+           {first != nullptr ? megabytes_text(first->counters.storage_bytes) : ""},
+           remark});
     }
     return table;
   }
