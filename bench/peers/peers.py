@@ -188,7 +188,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("-t", dest="techniques", action="append", metavar="SPEC", help="ours (default: fast)")
     parser.add_argument("--rounds", type=int, default=3, help="turns that each takes on a scene (default: 3)")
     parser.add_argument("--seconds", type=float, default=1.2, help="the length of a turn (default: 1.2)")
-    parser.add_argument("--set", type=json.loads, default={}, metavar="JSON", help="engine settings, in place of a search")
+    parser.add_argument("--set", type=json.loads, default={}, metavar="JSON", help="fixed engine settings")
     parser.add_argument("--out", type=Path, default=Path("out/peers"), help="for masks, diffs and peers.json")
     parser.add_argument("--binary", default=str(HERE.parents[1] / "build/omnishadow"))
     options = parser.parse_args()
