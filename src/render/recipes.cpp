@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/hash.hpp"
+#include "render/relay.hpp"
 
 namespace omnishadow {
 namespace {
@@ -113,9 +114,11 @@ gl::ProgramSource Recipes::receiver(const ReceiverVariant& variant) const {
   files.insert(files.end(), {when(variant.cutout, "cutout.glsl"), "camera/surface.glsl",
                              forward ? "camera/forward.glsl" : "camera/deferred.glsl", "light.glsl",
                              variant.lighting ? "lighting.frag" : "mask.frag"});
-  return {stage(GL_VERTEX_SHADER, {when(variant.cutout, "CUTOUT")},
-                {forward ? "camera/camera.vert" : "screen.vert"}),
-          stage(GL_FRAGMENT_SHADER, defines, files)};
+  gl::ProgramSource source{stage(GL_VERTEX_SHADER, {when(variant.cutout, "CUTOUT")},
+                                 {forward ? "camera/camera.vert" : "screen.vert"}),
+                           stage(GL_FRAGMENT_SHADER, defines, files)};
+  // Forward shading has too many triangles to hand constants to each.
+  return features_.slow_uniforms && !forward ? relay_uniforms(source) : source;
 }
 
 gl::ProgramSource Recipes::preview() const {
