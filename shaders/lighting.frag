@@ -20,5 +20,5 @@ void main() {
 #ifdef COOKIE
   light *= texture(cookie, light_from_world * from_light).rgb;
 #endif
-  color = vec4(surface.albedo * (ambient + light), 1.0);
+  color = vec4(albedo_of(surface) * (ambient + light), 1.0);
 }

@@ -4,12 +4,8 @@ out vec4 mask;
 
 void main() {
   Surface surface = load_surface();
-#ifdef SHADOWS
   vec3 from_light = offset_from_light(surface);
   float lit = shadow_term(surface);
   bool in_range = surface.depth > 0.0 && dot(from_light, from_light) * light_falloff < 1.001;
   mask = vec4(!in_range ? 1.0 : dot(surface.normal, from_light) < 0.0 ? lit : 0.0);
-#else
-  mask = vec4(1.0);
-#endif
 }

@@ -1,5 +1,5 @@
-// One triangle that covers the viewport. Draw three vertices, with no attributes.
+// Covers some or all of the viewport, at the far plane.
 
-void main() {
-  gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
-}
+layout(location = 0) in vec2 corner;  // In clip space.
+
+void main() { gl_Position = vec4(corner, 1.0, 1.0); }

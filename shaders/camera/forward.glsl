@@ -5,7 +5,7 @@ in vec3 from_camera;
 in vec2 vertex_uv;
 #endif
 
-uniform vec3 albedo;
+uniform int albedo;  // As Surface holds it.
 
 Surface load_surface() {
   // Dividing by depth keeps the cross product in range at any scale.
@@ -14,5 +14,5 @@ Surface load_surface() {
 #ifdef CUTOUT
   if (is_cut_out(vertex_uv)) discard;
 #endif
-  return Surface(from_camera, 1.0 / gl_FragCoord.w, normal, albedo);
+  return Surface(from_camera, 1.0 / gl_FragCoord.w, normal, uint(albedo));
 }

@@ -1,12 +1,12 @@
-// Stores the surface for deferred shading, in formats that plain ES 3.0 can draw to and read back.
+// Stores the surface for deferred shading, in formats that plain ES 3.0 can draw to. It all goes in one texel,
+// since a software renderer pays for each fetch far more than for each byte.
 
-layout(location = 0) out vec4 depth_bits;
-layout(location = 1) out vec4 normal;
-layout(location = 2) out vec4 root_albedo;  // The root spends the eight bits evenly to the eye.
+layout(location = 0) out uint depth_bits;  // The depth again, to be read back on its own.
+layout(location = 1) out uvec4 texel;
 
 void main() {
   Surface surface = load_surface();
-  depth_bits = pack_bytes(floatBitsToUint(surface.depth));
-  normal = vec4((surface.normal * 511.0 + 511.0) / 1023.0, 0.0);  // Axes come out exact.
-  root_albedo = vec4(sqrt(surface.albedo), 0.0);
+  uvec3 normal = uvec3(ivec3(surface.normal * 32767.0 + 32767.5));
+  depth_bits = floatBitsToUint(surface.depth);
+  texel = uvec4(depth_bits, normal.x | (normal.y << 16), normal.z, surface.albedo);
 }

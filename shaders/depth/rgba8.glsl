@@ -4,7 +4,8 @@ uniform float shadow_range;
 
 // The bound is the largest float below 1, so that the full range does not wrap to 0.
 vec4 encode_distance(float reach) {
-  return pack_bytes(uint(clamp(reach / shadow_range, 0.0, 0.99999994) * 4294967296.0));
+  uint bits = uint(clamp(reach / shadow_range, 0.0, 0.99999994) * 4294967296.0);
+  return vec4(ivec4(uvec4(bits, bits >> 8, bits >> 16, bits >> 24) & 255u)) / 255.0;
 }
 
 // A channel reads as n / 255, so its weight is 255 over its power of 256.

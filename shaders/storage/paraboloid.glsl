@@ -5,13 +5,13 @@ float map_depth(vec3 point) { return point.z + length(point); }
 Site locate(vec3 from_light, vec3 normal, float uncertainty) {
   bool upper = from_light.y >= 0.0;
   Face face = Face(false, true, upper ? 1.0 : -1.0);
-  vec4 tile = upper ? tiles[0] : tiles[1];
+  vec3 tile = upper ? tiles[0] : tiles[1];
   vec3 point = face_from_world(face, from_light);
   normal = face_from_world(face, normal);
-  point += normal * lift(map_depth(point) / tile.x, uncertainty);
-  float width = map_depth(point) / tile.x;
+  point += normal * lift(map_depth(point) / tile.z, uncertainty);
+  float width = map_depth(point) / tile.z;
   vec2 disc = point.xy / map_depth(point);
   // The derivatives of the direction (2 * disc, 1 - |disc|^2), with their part along the direction dropped.
-  return Site(disc * tile.xy + tile.zw, point, normal, width * vec3(1.0, 0.0, -disc.x),
+  return Site(tile.xy + tile.z * disc, point, normal, width * vec3(1.0, 0.0, -disc.x),
               width * vec3(0.0, 1.0, -disc.y));
 }

@@ -8,6 +8,6 @@ uniform sampler2DShadow shadow_map;
 uniform sampler2D shadow_map;
 #endif
 uniform vec2 map_texel;  // One over the size of the texture.
-uniform vec4 tiles[6];   // For each face: texel = xy * (s, t) / depth + zw.
+uniform vec3 tiles[6];   // For each face: texel = xy + z * (s, t) / depth.
 
 vec2 map_position(Site site, vec2 offset) { return (site.texel + offset) * map_texel; }

@@ -93,7 +93,7 @@ Context::Context(const ContextRequest& request) {
   info_.vendor = gl_string(GL_VENDOR);
   info_.software = is_software(info_.renderer);
   features_ = find_features(request.api, version);
-  features_.slow_uniforms = info_.renderer.starts_with("llvmpipe");
+  features_.llvmpipe = info_.renderer.starts_with("llvmpipe");
 
   if (features_.debug_output) {
     glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr, GL_FALSE);

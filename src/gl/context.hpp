@@ -18,7 +18,7 @@ struct Features {
   bool float_target = false;
   bool timer_query = false;
   bool debug_output = false;
-  bool slow_uniforms = false;  ///< See render/relay.hpp.
+  bool llvmpipe = false;  ///< It has workarounds of its own, each explained where it is used.
   int max_texture_size = 0;
   int max_cube_size = 0;
   int subpixel_bits = 0;  ///< How finely vertices are snapped; at least 4.

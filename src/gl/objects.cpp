@@ -1,5 +1,6 @@
 #include "gl/objects.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include <fmt/format.h>
@@ -69,26 +70,39 @@ void Framebuffer::bind() const {
   glViewport(0, 0, size_.x, size_.y);
 }
 
+void Framebuffer::copy_depth(glm::ivec2 origin, glm::ivec2 size) const {
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, object_.id());
+  const glm::ivec2 end = origin + size;
+  glBlitFramebuffer(0, 0, size.x, size.y, origin.x, origin.y, end.x, end.y, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+}
+
 void Framebuffer::read(Format format, void* texels) const {
   bind();
   glReadPixels(0, 0, size_.x, size_.y, format.layout, format.type, texels);
 }
 
-Image Framebuffer::read_red() const {
-  Image image = Image::filled(size_.x, size_.y);
+void Framebuffer::read_red(Format format, std::span<std::byte> texels, int row_length) const {
+  // ES promises to read only four channels, and one format of the driver's choice.
   bind();
-  // ES promises only RGBA and one format of the driver's choice.
   GLint layout = 0;
   GLint type = 0;
   glGetIntegerv(GL_IMPLEMENTATION_COLOR_READ_FORMAT, &layout);
   glGetIntegerv(GL_IMPLEMENTATION_COLOR_READ_TYPE, &type);
-  if (layout == GL_RED && type == GL_UNSIGNED_BYTE) {
-    read(r8, image.bytes.data());
-    return image;
+  glPixelStorei(GL_PACK_ROW_LENGTH, row_length);
+  if (static_cast<GLenum>(layout) == format.layout && static_cast<GLenum>(type) == format.type) {
+    read(format, texels.data());
+  } else {
+    std::vector<std::byte> wide(4 * texels.size());
+    read(format.layout == GL_RED ? rgba8 : rgba32ui, wide.data());
+    for (std::size_t at = 0; at < texels.size(); at += format.bytes)
+      std::copy_n(&wide[4 * at], format.bytes, &texels[at]);
   }
-  std::vector<std::uint8_t> texels(4 * image.bytes.size());
-  read(rgba8, texels.data());
-  for (std::size_t i = 0; i < image.bytes.size(); ++i) image.bytes[i] = texels[4 * i];
+  glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+}
+
+Image Framebuffer::read_grey() const {
+  Image image = Image::filled(size_.x, size_.y);
+  read_red(r8, std::as_writable_bytes(std::span(image.bytes)), size_.x);
   return image;
 }
 

@@ -115,8 +115,8 @@ void Program::set(std::string_view name, const glm::mat3& value) const {
   glUniformMatrix3fv(location(name), 1, GL_FALSE, &value[0].x);
 }
 
-void Program::set(std::string_view name, std::span<const glm::vec4> values) const {
-  glUniform4fv(location(name), static_cast<GLsizei>(values.size()), &values[0].x);
+void Program::set(std::string_view name, std::span<const glm::vec3> values) const {
+  glUniform3fv(location(name), static_cast<GLsizei>(values.size()), &values[0].x);
 }
 
 void Program::set(std::string_view name, std::span<const glm::mat4> values) const {

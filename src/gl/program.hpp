@@ -48,7 +48,7 @@ class Program {
   void set(std::string_view name, glm::vec2 value) const;
   void set(std::string_view name, glm::vec3 value) const;
   void set(std::string_view name, const glm::mat3& value) const;
-  void set(std::string_view name, std::span<const glm::vec4> values) const;
+  void set(std::string_view name, std::span<const glm::vec3> values) const;
   void set(std::string_view name, std::span<const glm::mat4> values) const;
 
  private:

@@ -23,6 +23,18 @@ class Enabled {
   GLenum capability_;
 };
 
+/// For a scope, passes only the fragments that the camera's depth buffer already holds.
+struct AtEqualDepth {
+  AtEqualDepth() {
+    glDepthFunc(GL_EQUAL);
+    glDepthMask(GL_FALSE);
+  }
+  ~AtEqualDepth() {
+    glDepthFunc(GL_LESS);
+    glDepthMask(GL_TRUE);
+  }
+};
+
 inline void set_scissor(const Rect& rect) {
   glScissor(rect.origin.x, rect.origin.y, rect.size.x, rect.size.y);
 }
@@ -44,15 +56,6 @@ inline void clear_target(std::optional<float> color, std::optional<float> depth)
   glClearColor(level, level, level, level);
   if (color) glClear(GL_COLOR_BUFFER_BIT);
   if (depth) glClearBufferfi(GL_DEPTH_STENCIL, 0, *depth, 0);
-}
-
-/// Draws from the bound vertex array.
-inline void draw_triangles(std::uint32_t first, std::uint32_t count, int instances, Counters& counters) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset into the index buffer as a pointer.
-  const auto* offset = reinterpret_cast<const void*>(first * sizeof(glm::uvec3));
-  glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(3 * count), GL_UNSIGNED_INT, offset, instances);
-  ++counters.draws;
-  counters.triangles += std::uint64_t{count} * instances;
 }
 
 }  // namespace omnishadow

@@ -1,5 +1,6 @@
 #include "render/device.hpp"
 
+#include "render/commands.hpp"
 #include "render/recipes.hpp"
 
 namespace omnishadow {
@@ -10,6 +11,14 @@ Device::Device(const ContextRequest& request, std::filesystem::path shaders)
 Device::~Device() = default;
 
 gl::Context& Device::context() { return state_->context; }
+
+Device::State::State(const ContextRequest& request, std::filesystem::path shaders)
+    : context(request), default_shaders(std::move(shaders)) {
+  glBindVertexArray(corner_array.id());
+  glBindBuffer(GL_ARRAY_BUFFER, corners.id());
+  glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, nullptr);
+  glEnableVertexAttribArray(0);
+}
 
 const ShaderSet& Device::State::shaders(const std::filesystem::path& folder) {
   const std::filesystem::path& chosen = folder.empty() ? default_shaders : folder;
@@ -25,11 +34,41 @@ const gl::Program& Device::State::program(const gl::ProgramSource& source) {
   return entry->second;
 }
 
-void Device::State::cover_viewport(Counters& counters) const {
-  glBindVertexArray(no_attributes.id());
-  glDrawArrays(GL_TRIANGLES, 0, 3);
+void Device::State::draw(std::uint32_t first, std::uint32_t count, int instances, Counters& counters) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset into the index buffer as a pointer.
+  const auto* offset = reinterpret_cast<const void*>(first * sizeof(glm::uvec3));
+  glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(3 * count), GL_UNSIGNED_INT, offset, instances);
   ++counters.draws;
-  ++counters.triangles;
+  counters.triangles += std::uint64_t{count} * instances;
+
+  // llvmpipe sets triangles up on this thread, and its other threads fill them only after a flush.
+  unflushed += count;
+  if (context.features().llvmpipe && unflushed >= 4000) {
+    glFlush();
+    unflushed = 0;
+  }
+}
+
+void Device::State::cover(std::span<const Rect> rects, glm::ivec2 viewport, Counters& counters) const {
+  // One rectangle is cut from one triangle, since pixels along a diagonal are shaded twice.
+  const bool single = rects.size() == 1;
+  const Enabled scissor(GL_SCISSOR_TEST, single);
+  std::vector<glm::vec2> points;
+  if (single) {
+    set_scissor(rects[0]);
+    points = {{-1, -1}, {3, -1}, {-1, 3}};
+  } else {
+    for (const Rect& rect : rects) {
+      const glm::vec2 low = 2.F * glm::vec2(rect.origin) / glm::vec2(viewport) - 1.F;
+      const glm::vec2 high = 2.F * glm::vec2(rect.origin + rect.size) / glm::vec2(viewport) - 1.F;
+      points.insert(points.end(), {low, {high.x, low.y}, high, low, high, {low.x, high.y}});
+    }
+  }
+  glBindVertexArray(corner_array.id());
+  gl::upload(GL_ARRAY_BUFFER, corners, points, GL_STREAM_DRAW);
+  glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(points.size()));
+  ++counters.draws;
+  counters.triangles += points.size() / 3;
 }
 
 }  // namespace omnishadow

@@ -85,13 +85,13 @@ std::string uniform_notes(const Spec& spec, const Tuning& tuning) {
   row(true, "map_texel",
       cube ? fmt::format("1 / {}, twice", spec.size) : "One over the texture's width and height");
   row(!cube, "tiles",
-      fmt::format("For each face: ({0}, {0}, and the centre of its tile in texels)", spec.size / 2.0));
+      fmt::format("For each face: the centre of its tile in texels, then {}", spec.size / 2.0));
   row(true, "normal_offset", fmt::format("{}", tuning.normal));
   row(true, "depth_bias", fmt::format("({}, {})", 1 - bias.relative, bias.constant));
   row(true, "position_error", "(0, 0) with exact positions; see its comment otherwise");
   row(true, "camera_position`, `clip_from_camera`, `camera_from_light`, `light_falloff",
       "See their comments");
-  row(true, "albedo`, `ambient`, `light_color`, `shadow_strength", "For `lighting` only, in linear colour");
+  row(true, "albedo`, `ambient`, `light_color`, `shadow_strength", "For `lighting` only; see their comments");
   return text;
 }
 
@@ -117,8 +117,8 @@ std::map<std::string, std::string> export_shaders(const Spec& spec, const std::f
     const std::map<std::string, gl::ProgramSource> programs{
         {"caster", recipes.caster(false)},
         {"caster-cutout", recipes.caster(true)},
-        {"mask", recipes.receiver({.shadows = true})},
-        {"lighting", recipes.receiver({.lighting = true, .shadows = true})}};
+        {"mask", recipes.receiver({Output::mask, true}, false)},
+        {"lighting", recipes.receiver({Output::color, true}, false)}};
     for (const auto& [name, program] : programs) {
       for (const gl::StageSource& stage : program) {
         files[fmt::format("{}/{}.{}", folder, name, extension_of(stage.stage))] = stand_alone(stage);

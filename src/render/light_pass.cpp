@@ -3,21 +3,13 @@
 #include <algorithm>
 
 #include "render/commands.hpp"
+#include "shadow/cells.hpp"
 
 namespace omnishadow {
 namespace {
 
-/// For a scope, passes only the fragments that the camera's depth buffer already holds.
-struct AtEqualDepth {
-  AtEqualDepth() {
-    glDepthFunc(GL_EQUAL);
-    glDepthMask(GL_FALSE);
-  }
-  ~AtEqualDepth() {
-    glDepthFunc(GL_LESS);
-    glDepthMask(GL_TRUE);
-  }
-};
+/// Leads a frame in which no light covers the picture.
+const Light darkness{.intensity = 0};
 
 }  // namespace
 
@@ -28,80 +20,92 @@ LightPass::LightPass(Stage::State& stage, const Spec& spec, const Tuning& tuning
       tuning_(tuning),
       recipes_(recipes),
       maps_(maps),
-      forward_(spec.shading == Shading::forward) {
+      forward_(spec.shading == Shading::forward),
+      screen_{.size = stage.scene.camera.size} {
   // Built now, so that a broken lookup fails even in a scene that never runs it.
-  programs({.shadows = spec.storage != Storage::none});
+  if (spec.storage != Storage::none) programs({darkness, {}, Output::mask}, true);
 }
 
-const ProgramPair& LightPass::programs(const ReceiverVariant& variant) {
+const ProgramPair& LightPass::programs(const Job& job, bool shadows) {
+  const ReceiverVariant variant{job.output, shadows, job.output != Output::mask && job.light.cookie};
   if (const auto found = programs_.find(variant); found != programs_.end()) return found->second;
-  const auto recipe = [&](bool cutout) {
-    return recipes_.receiver({variant.lighting, variant.shadows, variant.cookie, cutout && forward_});
-  };
+  const auto recipe = [&](bool cutout) { return recipes_.receiver(variant, cutout); };
   return programs_.emplace(variant, stage_.programs(recipe)).first->second;
 }
 
-void LightPass::draw_light(const Light& light, const LightPlan& plan, bool lighting, bool ambient,
-                           Counters& counters) {
+void LightPass::set_uniforms(const gl::Program& program, const Job& job, bool shadows) const {
   const Scene& scene = stage_.scene;
-  const ReceiverVariant variant{
-      .lighting = lighting, .shadows = plan.page >= 0, .cookie = lighting && light.cookie};
-  const auto prepare = [&](const gl::Program& program) {
-    program.set("camera_from_light", scene.camera.position - light.position);
-    program.set("light_falloff", 1 / (light.range * light.range));
-    program.set("light_color", light.color * light.intensity);
-    program.set("ambient", ambient ? scene.ambient : glm::vec3(0));
-    program.set("shadow_strength", scene.shadow_strength);
-    if (variant.cookie) stage_.buffers.bind_cookie(light, program);
-    if (!variant.shadows) return;
-    const LookupBias bias = lookup_bias(spec_, tuning_, scene.camera, light);
-    program.set("depth_bias", glm::vec2(1 - bias.relative, bias.constant));
-    program.set("position_error", bias.position_error);
-    program.set("normal_offset", tuning_.normal);
-    maps_.bind(program, light, plan);
-  };
+  const Light& light = job.light;
+  program.set("camera_from_light", scene.camera.position - light.position);
+  program.set("light_falloff", 1 / (light.range * light.range));
+  program.set("light_color", light.color * light.intensity);
+  program.set("ambient", job.lead ? scene.ambient : glm::vec3(0));
+  program.set("shadow_strength", scene.shadow_strength);
+  if (light.cookie) stage_.buffers.bind_cookie(light, program);
+  if (!shadows) return;
+  const LookupBias bias = lookup_bias(spec_, tuning_, scene.camera, light);
+  program.set("depth_bias", glm::vec2(1 - bias.relative, bias.constant));
+  program.set("position_error", bias.position_error);
+  program.set("normal_offset", tuning_.normal);
+  maps_.bind(program, light, job.plan);
+}
 
-  const Enabled scissor(GL_SCISSOR_TEST, !ambient);
-  set_scissor(plan.reach);
-  const ProgramPair& pair = programs(variant);
-  if (forward_) {
-    stage_.draw_view(pair, ambient ? nullptr : &light, prepare, counters);
-    return;
+void LightPass::draw_forward(const Job& job, Counters& counters) {
+  const bool shadows = job.plan.page >= 0;
+  const Enabled scissor(GL_SCISSOR_TEST, !job.lead);
+  set_scissor(job.plan.reach);
+  stage_.draw_view(
+      programs(job, shadows), job.lead ? nullptr : &job.light,
+      [&](const gl::Program& program) { set_uniforms(program, job, shadows); }, counters);
+}
+
+void LightPass::draw_cells(const Job& job, Cell least, Cell most, Counters& counters) {
+  const bool shadows = most == Cell::shadowed;
+  std::vector<Rect> rects;
+  if (!job.plan.cells.empty()) {
+    rects = merge_cells(job.plan.cells, screen_.size, least, most);
+  } else if (shadows == (job.plan.page >= 0)) {
+    rects = {job.lead ? screen_ : job.plan.reach};
   }
-  pair[0]->use();
-  prepare(*pair[0]);
-  stage_.bind_gbuffer(*pair[0]);
-  stage_.device.cover_viewport(counters);
+  if (rects.empty()) return;
+  const gl::Program& program = *programs(job, shadows)[0];
+  program.use();
+  set_uniforms(program, job, shadows);
+  stage_.bind_gbuffer(program);
+  stage_.device.cover(rects, screen_.size, counters);
 }
 
 void LightPass::draw_mask(const FramePlan& frame, int light, bool whole, Counters& counters) {
-  const LightPlan& plan = frame.lights[light];
-  const gl::Framebuffer& target = stage_.mask_targets[static_cast<int>(spec_.shading)];
-  const Rect screen{.size = target.size()};
-  if (plan.reach.empty() && !whole) return;
-  begin_pass(target, (whole ? screen : plan.reach).area(), counters);
-  if (whole && (forward_ || plan.reach != screen)) clear_target(1.F, {});
-  if (plan.reach.empty()) return;
-  const AtEqualDepth equal_depth;
-  draw_light(stage_.scene.lights[light], plan, false, false, counters);
+  const Job job{stage_.scene.lights[light], frame.lights[light], Output::mask};
+  if (job.plan.reach.empty() && !whole) return;
+  const bool shadows = job.plan.page >= 0;
+  begin_pass(stage_.mask_targets[forward_ && shadows ? 1 : 0], (whole ? screen_ : job.plan.reach).area(),
+             counters);
+  if (forward_ || !shadows || !job.plan.cells.empty() || (whole && job.plan.reach != screen_))
+    clear_target(1.F, {});
+  if (!shadows) return;
+  if (forward_) {
+    const AtEqualDepth equal_depth;
+    draw_forward(job, counters);
+  } else {
+    draw_cells(job, Cell::shadowed, Cell::shadowed, counters);
+  }
 }
 
 void LightPass::draw_frame(const FramePlan& frame, Counters& counters) {
   const std::vector<Light>& lights = stage_.scene.lights;
-  const gl::Framebuffer& target = stage_.frame_targets[static_cast<int>(spec_.shading)];
-  const Rect screen{.size = target.size()};
-  begin_pass(target, screen.area(), counters);
+  begin_pass(stage_.frame_targets[forward_ ? 1 : 0], screen_.area(), counters);
+  const std::size_t lead = std::ranges::find(frame.lights, screen_, &LightPlan::reach) - frame.lights.begin();
+  const LightPlan no_plan;
+  const Job first = lead < lights.size() ? Job{lights[lead], frame.lights[lead], Output::color, true}
+                                         : Job{darkness, no_plan, Output::color, true};
   if (forward_) {
     stage_.focus();
     clear_target(0.F, 1.F);
-  }
-
-  // The ambient term rides on a light that covers the screen anyway, or else on one that is dark.
-  const auto first = std::ranges::find(frame.lights, screen, &LightPlan::reach) - frame.lights.begin();
-  if (first < std::ssize(lights)) {
-    draw_light(lights[first], frame.lights[first], true, true, counters);
+    draw_forward(first, counters);
   } else {
-    draw_light({.intensity = 0}, {}, true, true, counters);
+    draw_cells(first, Cell::unreached, Cell::lit, counters);
+    draw_cells(first, Cell::shadowed, Cell::shadowed, counters);
   }
 
   const AtEqualDepth equal_depth;
@@ -111,11 +115,17 @@ void LightPass::draw_frame(const FramePlan& frame, Counters& counters) {
   const Enabled stencil(GL_STENCIL_TEST, forward_);
   glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
   int added = 0;
-  for (int index = 0; index < std::ssize(lights); ++index) {
-    if (index == first || frame.lights[index].reach.empty()) continue;
-    if (forward_ && added > 0 && added % 255 == 0) glClear(GL_STENCIL_BUFFER_BIT);
-    glStencilFunc(GL_NOTEQUAL, added++ % 255 + 1, 255);
-    draw_light(lights[index], frame.lights[index], true, false, counters);
+  for (std::size_t index = 0; index < lights.size(); ++index) {
+    const Job job{lights[index], frame.lights[index]};
+    if (index == lead || job.plan.reach.empty()) continue;
+    if (forward_) {
+      if (added == 255) glClear(GL_STENCIL_BUFFER_BIT);
+      glStencilFunc(GL_NOTEQUAL, added++ % 255 + 1, 255);
+      draw_forward(job, counters);
+    } else {
+      draw_cells(job, Cell::lit, Cell::lit, counters);
+      draw_cells(job, Cell::shadowed, Cell::shadowed, counters);
+    }
   }
 }
 

@@ -6,21 +6,31 @@
 
 namespace omnishadow {
 
-/// Meets what the camera sees with the lights, deferred or forward, to make a mask or the lit frame.
+/// Meets what the camera sees with the lights, to make a mask or the lit frame.
 class LightPass {
  public:
   LightPass(Stage::State& stage, const Spec& spec, const Tuning& tuning, const Recipes& recipes,
             const ShadowMaps& maps);
 
-  /// Needs the G-buffer. Unless `whole`, it writes only the pixels that the light may reach.
-  void draw_mask(const FramePlan& frame, int light, bool whole, Counters& counters);
   /// Deferred shading needs the G-buffer; forward shading is its own camera pass.
   void draw_frame(const FramePlan& frame, Counters& counters);
+  /// Needs the G-buffer. Unless `whole`, it writes only the pixels that the light may reach.
+  void draw_mask(const FramePlan& frame, int light, bool whole, Counters& counters);
 
  private:
-  const ProgramPair& programs(const ReceiverVariant& variant);
-  /// One light over the bound target. With `ambient` it is the frame's first, and must cover every pixel.
-  void draw_light(const Light& light, const LightPlan& plan, bool lighting, bool ambient, Counters& counters);
+  /// One light, and what is to be made of it.
+  struct Job {
+    const Light& light;
+    const LightPlan& plan;
+    Output output = Output::color;
+    bool lead = false;  ///< It is the frame's first, brings the ambient term, and must cover every pixel.
+  };
+
+  const ProgramPair& programs(const Job& job, bool shadows);
+  void set_uniforms(const gl::Program& program, const Job& job, bool shadows) const;
+  void draw_forward(const Job& job, Counters& counters);
+  /// From the G-buffer, over the cells from `least` to `most`, with the lookup if `most` needs it.
+  void draw_cells(const Job& job, Cell least, Cell most, Counters& counters);
 
   Stage::State& stage_;
   const Spec& spec_;
@@ -28,6 +38,7 @@ class LightPass {
   const Recipes& recipes_;
   const ShadowMaps& maps_;
   bool forward_;
+  Rect screen_;
   std::map<ReceiverVariant, ProgramPair> programs_;
 };
 

@@ -27,6 +27,7 @@ Image preview_shadow_maps(Stage::State& stage, const Recipes& recipes, const Sha
 
   const gl::Texture picture({.format = gl::r8, .size = glm::max(scaled(extent), 1)});
   const gl::Framebuffer target({&picture});
+  target.bind();
   clear_target(0.F, {});
   const gl::Program& program = stage.device.program(recipes.preview());
   program.use();
@@ -46,15 +47,14 @@ Image preview_shadow_maps(Stage::State& stage, const Recipes& recipes, const Sha
       if (to.empty()) continue;
       const glm::vec2 page(layout.page_size);
       const glm::vec2 step = glm::vec2(from.size) / glm::vec2(to.size) / page;
-      program.set("source_from_pixel",
-                  std::array{glm::vec4(step, glm::vec2(from.origin) / page - glm::vec2(to.origin) * step)});
+      program.set("source_step", step);
+      program.set("source_origin", glm::vec2(from.origin) / page - glm::vec2(to.origin) * step);
       program.set("face", face);
-      set_viewport(to);
-      stage.device.cover_viewport(unused);
+      stage.device.cover(std::array{to}, target.size(), unused);
     }
     maps.set_readable(plan.page, false);
   }
-  return target.read_red();
+  return target.read_grey();
 }
 
 }  // namespace omnishadow

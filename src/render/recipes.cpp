@@ -72,6 +72,12 @@ gl::ProgramSource Recipes::gbuffer(bool cutout) const {
                  "camera/gbuffer.frag"})};
 }
 
+gl::ProgramSource Recipes::background() const {
+  return {stage(GL_VERTEX_SHADER, {}, {"screen.vert"}),
+          stage(GL_FRAGMENT_SHADER, {},
+                {"camera/surface.glsl", "camera/background.glsl", "camera/gbuffer.frag"})};
+}
+
 gl::ProgramSource Recipes::caster(bool cutout) const {
   const bool native = is_native(spec_.depth);
   const bool cube = spec_.storage == Storage::cube;
@@ -105,20 +111,21 @@ gl::ProgramSource Recipes::caster(bool cutout) const {
   return source;
 }
 
-gl::ProgramSource Recipes::receiver(const ReceiverVariant& variant) const {
+gl::ProgramSource Recipes::receiver(const ReceiverVariant& variant, bool cutout) const {
   const bool forward = spec_.shading == Shading::forward;
+  cutout = cutout && forward;
   const Words defines{when(variant.shadows, "SHADOWS"),
                       when(variant.shadows && is_native(spec_.depth), "NATIVE_DEPTH"),
-                      when(variant.cookie, "COOKIE"), when(variant.cutout, "CUTOUT")};
+                      when(variant.cookie, "COOKIE"), when(cutout, "CUTOUT")};
   Words files = variant.shadows ? lookup_files() : Words{};
-  files.insert(files.end(), {when(variant.cutout, "cutout.glsl"), "camera/surface.glsl",
+  files.insert(files.end(), {when(cutout, "cutout.glsl"), "camera/surface.glsl",
                              forward ? "camera/forward.glsl" : "camera/deferred.glsl", "light.glsl",
-                             variant.lighting ? "lighting.frag" : "mask.frag"});
-  gl::ProgramSource source{stage(GL_VERTEX_SHADER, {when(variant.cutout, "CUTOUT")},
-                                 {forward ? "camera/camera.vert" : "screen.vert"}),
-                           stage(GL_FRAGMENT_SHADER, defines, files)};
+                             variant.output == Output::mask ? "mask.frag" : "lighting.frag"});
+  gl::ProgramSource source{
+      stage(GL_VERTEX_SHADER, {when(cutout, "CUTOUT")}, {forward ? "camera/camera.vert" : "screen.vert"}),
+      stage(GL_FRAGMENT_SHADER, defines, files)};
   // Forward shading has too many triangles to hand constants to each.
-  return features_.slow_uniforms && !forward ? relay_uniforms(source) : source;
+  return features_.llvmpipe && !forward ? relay_uniforms(source) : source;
 }
 
 gl::ProgramSource Recipes::preview() const {

@@ -7,26 +7,18 @@
 namespace omnishadow {
 
 /// The texture unit of each sampler.
-enum Unit : int {
-  shadow_unit,
-  indirection_unit,
-  cookie_unit,
-  cutout_unit,
-  depth_unit,
-  normal_unit,
-  albedo_unit
-};
+enum Unit : int { shadow_unit, indirection_unit, cookie_unit, cutout_unit, gbuffer_unit };
 
 /// Each sampler's name in the shaders, in the order of Unit.
-inline constexpr std::array sampler_names{"shadow_map",    "indirection",    "cookie",        "cutout_alpha",
-                                          "gbuffer_depth", "gbuffer_normal", "gbuffer_albedo"};
+inline constexpr std::array sampler_names{"shadow_map", "indirection", "cookie", "cutout_alpha", "gbuffer"};
+
+enum class Output { mask, color };
 
 /// A program that meets surfaces with one light.
 struct ReceiverVariant {
-  bool lighting = false;  ///< It writes the lit colour rather than the mask.
+  Output output = Output::mask;
   bool shadows = false;
   bool cookie = false;
-  bool cutout = false;
 
   auto operator<=>(const ReceiverVariant&) const = default;
 };
@@ -42,8 +34,9 @@ class Recipes {
   ShaderOrigin origin() const;
 
   gl::ProgramSource gbuffer(bool cutout) const;
+  gl::ProgramSource background() const;
   gl::ProgramSource caster(bool cutout) const;
-  gl::ProgramSource receiver(const ReceiverVariant& variant) const;
+  gl::ProgramSource receiver(const ReceiverVariant& variant, bool cutout) const;
   gl::ProgramSource preview() const;
 
  private:

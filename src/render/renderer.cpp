@@ -10,24 +10,37 @@
 
 namespace omnishadow {
 
+namespace {
+
+/// The floor must be leaner than any technique, so with several lights it too leaves out the cells that each
+/// does not reach.
+Spec leanest_if_none(Spec spec, const Scene& scene) {
+  if (spec.storage == Storage::none && spec.shading == Shading::deferred && scene.lights.size() > 1)
+    spec.receivers = Receivers::visible;
+  return spec;
+}
+
+}  // namespace
+
 struct Renderer::State {
   State(Stage::State& owner, Spec technique)
       : stage(owner),
         features(owner.device.context.features()),
-        spec(std::move(technique)),
+        spec(leanest_if_none(std::move(technique), owner.scene)),
         recipes(owner.device.shaders(spec.shaders), features, spec),
         origin(recipes.origin()),
         tuning(resolve_tuning(spec, recipes.filter_shape())),
         planner(owner.scene, owner.clearance, owner.casters_for(spec), spec, tuning,
                 spec.storage == Storage::cube ? features.max_cube_size : features.max_texture_size),
-        maps(spec, planner.layout(), recipes.filter_shape()),
+        maps(spec, planner.layout(), recipes.filter_shape(), features),
         gbuffer_programs(owner.programs([&](bool cutout) { return recipes.gbuffer(cutout); })),
+        background(owner.device.program(recipes.background())),
         shadow_pass(owner, spec, tuning, recipes, maps),
         light_pass(owner, spec, tuning, recipes, maps) {}
 
   void need_gbuffer() {
     Counters unused;
-    if (stage.gbuffer_author != gbuffer_programs[0]) stage.draw_gbuffer(gbuffer_programs, unused);
+    if (stage.gbuffer_author != gbuffer_programs[0]) stage.draw_gbuffer(gbuffer_programs, background, unused);
   }
 
   void draw_shadows(Counters& counters) {
@@ -58,6 +71,7 @@ struct Renderer::State {
   Planner planner;
   ShadowMaps maps;
   ProgramPair gbuffer_programs;
+  const gl::Program& background;
   ShadowPass shadow_pass;
   LightPass light_pass;
   FramePlan plan;
@@ -102,7 +116,7 @@ Counters Renderer::sampling() {
 Counters Renderer::frame() {
   Counters counters{.taps = state_->taps()};
   if (state_->spec.shading == Shading::deferred || state_->spec.needs_receivers()) {
-    state_->stage.draw_gbuffer(state_->gbuffer_programs, counters);
+    state_->stage.draw_gbuffer(state_->gbuffer_programs, state_->background, counters);
   }
   state_->draw_shadows(counters);
   state_->light_pass.draw_frame(state_->plan, counters);

@@ -24,7 +24,8 @@ gl::Format map_format(Depth depth) {
   return formats[static_cast<int>(depth)];
 }
 
-ShadowMaps::ShadowMaps(const Spec& spec, const MapLayout& layout, const FilterShape& filter)
+ShadowMaps::ShadowMaps(const Spec& spec, const MapLayout& layout, const FilterShape& filter,
+                       const gl::Features& features)
     : layout_(layout), targets_a_page_(layout.cube && spec.submit == Submit::passes ? 6 : 1) {
   if (layout.pages == 0) return;
   const bool native = is_native(spec.depth);
@@ -33,6 +34,11 @@ ShadowMaps::ShadowMaps(const Spec& spec, const MapLayout& layout, const FilterSh
     depth_buffer_.emplace(
         gl::TextureSettings{has_face_targets() ? GL_TEXTURE_2D : kind, gl::depth24, layout.page_size});
   if (spec.lookup == Lookup::indirection) indirection_ = indirection_cube();
+  if (native && features.llvmpipe) {
+    blank_target_.emplace({&blank_.emplace(
+        gl::TextureSettings{.format = map_format(spec.depth), .size = {layout.tile_side, 128}})});
+    clear_all();
+  }
   for (int page = 0; page < layout.pages; ++page) {
     std::vector<const gl::Texture*> attachments{&pages_.emplace_back(gl::TextureSettings{
         kind, map_format(spec.depth), layout.page_size, native && !filter.nearest, native})};
@@ -57,10 +63,10 @@ void ShadowMaps::bind(const gl::Program& program, const Light& light, const Ligh
   if (indirection_) indirection_->bind(indirection_unit);
   set_encoding(program, light, plan);
   program.set("map_texel", 1.F / glm::vec2(layout_.page_size));
-  std::array<glm::vec4, 6> tiles{};
+  std::array<glm::vec3, 6> tiles{};
   for (int index = 0; index < 6; ++index) {
     const FacePlan& face = plan.faces[index];
-    tiles[index] = {face.density, glm::vec2(face.tile.origin) - face.corner * face.density};
+    tiles[index] = {glm::vec2(face.tile.origin) - face.corner * face.density, face.density};
   }
   program.set("tiles", tiles);
 }
@@ -68,6 +74,25 @@ void ShadowMaps::bind(const gl::Program& program, const Light& light, const Ligh
 void ShadowMaps::set_readable(int page, bool readable) const {
   const gl::TextureSettings& usual = pages_[page].settings();
   pages_[page].set_sampling(shadow_unit, usual.linear && !readable, usual.compare && !readable);
+}
+
+void ShadowMaps::clear_all() const { clear_target(depth_buffer_ ? std::optional(1.F) : std::nullopt, 1.F); }
+
+void ShadowMaps::clear_tiles(std::span<const Rect> tiles) const {
+  const Enabled scissor(GL_SCISSOR_TEST, !blank_target_);
+  for (const Rect& tile : tiles) {
+    if (!blank_target_) {
+      set_scissor(tile);
+      clear_all();
+      continue;
+    }
+    // llvmpipe clears under a scissor by shading a quad, but copies depth at the speed of memory.
+    const int strip = blank_target_->size().y;
+    for (int y = 0; y < tile.size.y; y += strip) {
+      blank_target_->copy_depth(tile.origin + glm::ivec2(0, y),
+                                {tile.size.x, std::min(strip, tile.size.y - y)});
+    }
+  }
 }
 
 void ShadowMaps::spoil() const {

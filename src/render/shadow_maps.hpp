@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "gl/context.hpp"
 #include "gl/objects.hpp"
 #include "gl/program.hpp"
 #include "shadow/layout.hpp"
@@ -14,7 +15,8 @@ gl::Format map_format(Depth depth);
 /// A technique's shadow textures, as targets and as the lookup's input.
 class ShadowMaps {
  public:
-  ShadowMaps(const Spec& spec, const MapLayout& layout, const FilterShape& filter);
+  ShadowMaps(const Spec& spec, const MapLayout& layout, const FilterShape& filter,
+             const gl::Features& features);
 
   const MapLayout& layout() const { return layout_; }
 
@@ -29,6 +31,10 @@ class ShadowMaps {
   /// Switches a page between plain reads and the lookup's.
   void set_readable(int page, bool readable) const;
 
+  /// Sets some tiles of the bound target to the farthest depth.
+  void clear_tiles(std::span<const Rect> tiles) const;
+  void clear_all() const;
+
   /// Fills every page with the nearest depth, which shadows everything.
   void spoil() const;
 
@@ -39,6 +45,8 @@ class ShadowMaps {
   std::optional<gl::Texture> depth_buffer_;  ///< Colour formats only; all pages share it.
   std::optional<gl::Texture> indirection_;
   std::vector<gl::Framebuffer> targets_;
+  std::optional<gl::Texture> blank_;  ///< A strip of the farthest depth; see clear_tiles.
+  std::optional<gl::Framebuffer> blank_target_;
 };
 
 }  // namespace omnishadow

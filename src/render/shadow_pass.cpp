@@ -70,16 +70,13 @@ void ShadowPass::start_page(const FramePlan& frame, int page, int face, Counters
   const gl::Framebuffer& target = maps_.target(page, face);
   counters.storage_bytes += texels * texel_bytes(spec_.depth);
 
-  // Clearing all of a target is cheaper for each texel than clearing a part.
   const std::int64_t whole = Rect{.size = target.size()}.area();
-  const bool by_tile = 2 * texels < whole;
+  const bool by_tile = spec_.fit != Fit::none || 2 * texels < whole;
   begin_pass(target, by_tile ? texels : std::max(texels, whole), counters);
-  const std::optional<float> color = is_native(spec_.depth) ? std::nullopt : std::optional(1.F);
-  const Enabled scissor(GL_SCISSOR_TEST, by_tile);
-  if (!by_tile) tiles.resize(1);
-  for (const Rect& tile : tiles) {
-    set_scissor(tile);
-    clear_target(color, 1.F);
+  if (by_tile) {
+    maps_.clear_tiles(tiles);
+  } else {
+    maps_.clear_all();
   }
 }
 
@@ -127,8 +124,8 @@ void ShadowPass::submit(const Light& light, const LightPlan& plan, std::span<con
       }
       if (cutout) stage_.buffers.bind_cutout(stage_.scene.parts[draw.cutout_part].cutout.value(), *program);
       program->set("faces", instanced ? face_list(draw.faces) : static_cast<int>(draw.faces));
-      draw_triangles(draw.first_triangle, draw.triangle_count, instanced ? std::popcount(draw.faces) : 1,
-                     counters);
+      stage_.device.draw(draw.first_triangle, draw.triangle_count, instanced ? std::popcount(draw.faces) : 1,
+                         counters);
     }
   }
 }

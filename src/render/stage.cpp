@@ -1,6 +1,6 @@
 #include "render/stage.hpp"
 
-#include <bit>
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -48,11 +48,11 @@ Stage::State::State(Device::State& owner, const Scene& source)
       clearance(source),
       buffers(source),
       depth_buffer(screen_texture(owner, source, gl::depth24_stencil)),
-      gbuffer_planes{screen_texture(owner, source, gl::rgba8), screen_texture(owner, source, gl::rgb10),
-                     screen_texture(owner, source, gl::rgba8)},
+      depth_bits(screen_texture(owner, source, gl::r32ui)),
+      gbuffer(screen_texture(owner, source, gl::rgba32ui)),
       mask(screen_texture(owner, source, gl::r8)),
       frame(screen_texture(owner, source, gl::rgb10)),
-      gbuffer_target({&gbuffer_planes[0], &gbuffer_planes[1], &gbuffer_planes[2], &depth_buffer}),
+      gbuffer_target({&depth_bits, &gbuffer, &depth_buffer}),
       mask_targets{gl::Framebuffer({&mask}), gl::Framebuffer({&mask, &depth_buffer})},
       frame_targets{gl::Framebuffer({&frame}), gl::Framebuffer({&frame, &depth_buffer})} {}
 
@@ -66,11 +66,21 @@ void Stage::State::focus() {
                                                                    farthest_distance(scene.bounds, eye)));
 }
 
-void Stage::State::draw_view(const ProgramPair& pair, const Light* light,
-                             const std::function<void(const gl::Program&)>& prepare,
+void Stage::State::draw_view(const ProgramPair& pair, const Light* light, const Prepare& prepare,
                              Counters& counters) const {
   const Frustum view(scene.camera.position, clip_from_view);
   const Enabled depth_test(GL_DEPTH_TEST);
+  // Near to far, so that less is shaded twice. A room's shell is at distance 0 from inside, hence the
+  // farthest corner.
+  std::vector<std::pair<float, const Part*>> in_view;
+  for (const Part& part : scene.parts) {
+    if (!view.touches(part.bounds) ||
+        (light != nullptr && distance_to(part.bounds, light->position) > light->range))
+      continue;
+    in_view.emplace_back(farthest_distance(part.bounds, scene.camera.position), &part);
+  }
+  std::ranges::sort(in_view);
+
   buffers.bind();
   for (const bool cutout : {false, true}) {
     const gl::Program* program = pair[cutout ? 1 : 0];
@@ -78,28 +88,33 @@ void Stage::State::draw_view(const ProgramPair& pair, const Light* light,
     program->use();
     program->set("camera_position", scene.camera.position);
     program->set("clip_from_camera", std::span(&clip_from_view, 1));
-    prepare(*program);
-    for (const Part& part : scene.parts) {
-      if (part.cutout.has_value() != cutout || !view.touches(part.bounds)) continue;
-      if (light != nullptr && distance_to(part.bounds, light->position) > light->range) continue;
-      if (part.cutout) buffers.bind_cutout(*part.cutout, *program);
-      program->set("albedo", glm::clamp(part.color, 0.F, 1.F));
-      draw_triangles(part.first_triangle, part.triangle_count, 1, counters);
+    if (prepare) prepare(*program);
+    for (const auto& [distance, part] : in_view) {
+      if (part->cutout.has_value() != cutout) continue;
+      if (part->cutout) buffers.bind_cutout(*part->cutout, *program);
+      const glm::ivec3 albedo(glm::round(1023.F * glm::clamp(part->color, 0.F, 1.F)));
+      program->set("albedo", albedo.r | albedo.g << 10 | albedo.b << 20);
+      device.draw(part->first_triangle, part->triangle_count, 1, counters);
     }
   }
 }
 
-void Stage::State::draw_gbuffer(const ProgramPair& pair, Counters& counters) {
+void Stage::State::draw_gbuffer(const ProgramPair& pair, const gl::Program& background, Counters& counters) {
   focus();
-  begin_pass(gbuffer_target, Rect{.size = scene.camera.size}.area(), counters);
-  clear_target(0.F, 1.F);
-  draw_view(
-      pair, nullptr, [](const gl::Program&) {}, counters);
+  const Rect screen{.size = scene.camera.size};
+  begin_pass(gbuffer_target, screen.area(), counters);
+  clear_target({}, 1.F);
+  draw_view(pair, nullptr, {}, counters);
+  // Filling in what is left writes far less than a clear.
+  const Enabled depth_test(GL_DEPTH_TEST);
+  const AtEqualDepth equal_depth;
+  background.use();
+  device.cover(std::array{screen}, screen.size, counters);
   gbuffer_author = pair[0];
 }
 
 void Stage::State::bind_gbuffer(const gl::Program& program) const {
-  for (int plane = 0; plane < 3; ++plane) gbuffer_planes[plane].bind(depth_unit + plane);
+  gbuffer.bind(gbuffer_unit);
   program.set("ray_from_pixel", ray_from_pixel(scene.camera));
 }
 
@@ -111,18 +126,14 @@ std::span<const Caster> Stage::State::casters_for(const Spec& spec) {
 }
 
 std::span<const Receiver> Stage::State::read_receivers() {
-  static_assert(std::endian::native == std::endian::little,
-                "The depth plane holds a float's bytes, lowest first.");
   if (!depths) depths.emplace(scene.camera.size);
-  glPixelStorei(GL_PACK_ROW_LENGTH, depths->row_length());
-  gbuffer_target.read(gl::rgba8, depths->depths.data());
-  glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+  gbuffer_target.read_red(gl::r32ui, std::as_writable_bytes(std::span(depths->depths)), depths->row_length());
   find_receivers(scene.camera, *depths, receivers);
   return receivers;
 }
 
 Image Stage::State::read_mask() {
-  Image image = mask_targets[0].read_red();
+  Image image = mask_targets[0].read_grey();
   device.context.check();
   return image;
 }
@@ -143,7 +154,10 @@ Image Stage::State::read_frame() {
 }
 
 void Stage::State::spoil() {
-  for (const gl::Framebuffer* target : {&gbuffer_target, &mask_targets[0], &frame_targets[0]}) {
+  gbuffer_target.bind();
+  const glm::uvec4 zero(0);
+  for (const int plane : {0, 1}) glClearBufferuiv(GL_COLOR, plane, &zero.x);
+  for (const gl::Framebuffer* target : {&mask_targets[1], &frame_targets[1]}) {
     target->bind();
     clear_target(0.5F, 0.F);
   }

@@ -14,6 +14,8 @@ namespace omnishadow {
 using ProgramPair = std::array<const gl::Program*, 2>;
 
 struct Stage::State {
+  using Prepare = std::function<void(const gl::Program&)>;
+
   State(Device::State& owner, const Scene& source);
 
   /// Builds the pair from `recipe`, which is told whether it is for cutouts.
@@ -21,9 +23,9 @@ struct Stage::State {
 
   /// Draws the parts in view, or only those within the range of `light`, to the bound target. `prepare` sets
   /// the caller's uniforms in each program.
-  void draw_view(const ProgramPair& pair, const Light* light,
-                 const std::function<void(const gl::Program&)>& prepare, Counters& counters) const;
-  void draw_gbuffer(const ProgramPair& pair, Counters& counters);
+  void draw_view(const ProgramPair& pair, const Light* light, const Prepare& prepare,
+                 Counters& counters) const;
+  void draw_gbuffer(const ProgramPair& pair, const gl::Program& background, Counters& counters);
   void bind_gbuffer(const gl::Program& program) const;
   /// Picks the camera's near plane. Each pass that clears the camera's depth buffer starts with this.
   void focus();
@@ -47,11 +49,12 @@ struct Stage::State {
   std::vector<Receiver> receivers;
 
   gl::Texture depth_buffer;
-  std::array<gl::Texture, 3> gbuffer_planes;  ///< Depth, normal and albedo.
+  gl::Texture depth_bits;
+  gl::Texture gbuffer;
   gl::Texture mask;
   gl::Texture frame;  ///< Linear light.
   gl::Framebuffer gbuffer_target;
-  /// Each by Shading: forward shading has the depth buffer attached.
+  /// Each without, then with, the depth buffer.
   std::array<gl::Framebuffer, 2> mask_targets;
   std::array<gl::Framebuffer, 2> frame_targets;
   /// The program that drew the G-buffer, or null if it is not ready. Techniques with other shaders draw their

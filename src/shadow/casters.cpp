@@ -8,7 +8,6 @@
 #include <glm/geometric.hpp>
 
 #include "base/parallel.hpp"
-#include "shadow/pieces.hpp"
 
 namespace omnishadow {
 namespace {
@@ -124,7 +123,7 @@ std::vector<Caster> prepare_casters(const Scene& scene, bool simplify) {
       LocalMesh mesh(scene, piece);
       Caster& caster = by_part[part_index][index];
       caster = {
-          {}, piece.solid, part.cutout ? static_cast<int>(part_index) : Draw::opaque, {clustered(mesh, 0)}};
+          {}, piece.shell, part.cutout ? static_cast<int>(part_index) : Draw::opaque, {clustered(mesh, 0)}};
       for (const Cluster& cluster : caster.levels[0].clusters) caster.bounds.add(cluster.bounds);
       // Moving a cutout's vertices would move its holes.
       if (simplify && !part.cutout) add_coarser_levels(mesh, piece.chunk, caster.levels);

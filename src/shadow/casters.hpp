@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "scene/scene.hpp"
+#include "shadow/pieces.hpp"
 #include "shadow/plan.hpp"
 
 namespace omnishadow {
@@ -30,7 +30,7 @@ struct Level {
 /// One piece of a part that casts shadows.
 struct Caster {
   Bounds bounds;
-  Bounds solid;  ///< See Piece.
+  Shell shell;
   int cutout_part = Draw::opaque;
   std::vector<Level> levels;  ///< The original, then ever coarser ones.
 };

@@ -1,8 +1,9 @@
 #include "shadow/culling.hpp"
 
-#include <glm/matrix.hpp>
+#include <tuple>
 
 #include "shadow/face_box.hpp"
+#include "shadow/face_grid.hpp"
 #include "shadow/frustum.hpp"
 
 namespace omnishadow {
@@ -10,165 +11,175 @@ namespace {
 
 /// How far a rasteriser may move a vertex, in texels: half a step of the coarsest grid that GL allows.
 constexpr float snapping = 1.F / 32;
-/// From this width or height in texels, a triangle is worth the dearer tests.
-constexpr float large_triangle = 48;
 
-/// A convex polygon in face space.
-struct Polygon {
-  std::array<glm::vec3, 9> corners;
-  int count;
+/// A rectangle on the tile: the least x and y, then the greatest.
+using Area = glm::vec4;
+constexpr float vast = 1e30F;
+const Area nowhere(vast, vast, -vast, -vast);
+const Area everywhere = -nowhere;
 
-  /// Keeps the part where the product with `plane` is positive.
-  void clip(glm::vec4 plane) {
-    const Polygon whole = *this;
-    count = 0;
-    for (int i = 0; i < whole.count && count < 8; ++i) {
-      const glm::vec3 from = whole.corners[i];
-      const glm::vec3 to = whole.corners[(i + 1) % whole.count];
-      const float a = glm::dot(plane, glm::vec4(from, 1));
-      const float b = glm::dot(plane, glm::vec4(to, 1));
-      if (a > 0) corners[count++] = from;
-      if ((a > 0) != (b > 0)) corners[count++] = glm::mix(from, to, a / (a - b));
+bool meet(Area a, Area b) { return a.x <= b.z && a.y <= b.w && b.x <= a.z && b.y <= a.w; }
+
+/// Whether a triangle of twice this signed `area` may hold a texel centre from `first` to one past it.
+bool holds_a_centre(const std::array<glm::vec3, 3>& corners, float area, glm::ivec2 first) {
+  glm::vec4 margin(vast);
+  for (int i = 0; i < 3; ++i) {
+    const glm::vec2 edge = glm::vec2(corners[(i + 1) % 3] - corners[i]) * std::copysign(1.F, area);
+    const glm::vec2 to = glm::vec2(first) + 0.5F - glm::vec2(corners[i]);
+    const float inside = edge.x * to.y - edge.y * to.x + snapping * (std::abs(edge.x) + std::abs(edge.y));
+    margin = glm::min(margin, inside + glm::vec4(0, -edge.y, edge.x, edge.x - edge.y));
+  }
+  return std::max(std::max(margin.x, margin.y), std::max(margin.z, margin.w)) >= 0;
+}
+
+class Picker {
+ public:
+  Picker(const CullJob& job, FaceGrid& grid, Picked& picked)
+      : job_(job),
+        spec_(job.spec),
+        face_(job.face),
+        space_(face_from_world(Storage::cube, job.index)),
+        grid_(grid),
+        picked_(picked) {}
+
+  void pick() {
+    std::vector<std::pair<Bounds, const Caster*>> in_face;
+    for (const Caster* caster : job_.casters) {
+      const Bounds slopes = slopes_in_face(caster->bounds);
+      if (spec_.cull == Cull::none || may_matter(slopes)) in_face.emplace_back(slopes, caster);
+    }
+    const bool occlusion = spec_.occlusion == Occlusion::on;
+    if (occlusion) {
+      std::ranges::sort(in_face, {}, [](const auto& entry) {
+        return std::tuple(entry.second->cutout_part, entry.first.low.z, entry.second);
+      });
+    }
+    for (const auto& [slopes, caster] : in_face) {
+      if (!occlusion || may_matter(slopes)) add_caster(*caster, slopes.low.z);
     }
   }
+
+ private:
+  Bounds slopes_in_face(const Bounds& box) const {
+    return slopes_of(box_in_face(box, job_.light.position, space_), half_extent_);
+  }
+
+  Area area_of(const Bounds& slopes) const {
+    return slopes.empty() ? nowhere : Area(face_.texel_of(slopes.low), face_.texel_of(slopes.high));
+  }
+
+  bool may_matter(const Bounds& slopes) const {
+    const Area area = area_of(slopes);
+    return meet(area, {0, 0, face_.tile.size}) &&
+           grid_.admits({area.x, area.y}, {area.z, area.w}, slopes.low.z);
+  }
+
+  void add_caster(const Caster& caster, float depth) {
+    const Level* level = caster.levels.data();
+    while (spec_.simplify > 0 && level != &caster.levels.back() &&
+           level[1].error * face_.density <= spec_.simplify * depth)
+      ++level;
+
+    // From outside a surface, a ray that misses its holes meets a front face first.
+    holes_.assign(1, everywhere);
+    if (spec_.facing == Facing::front && !caster.shell.bounds.empty() &&
+        distance_to(caster.shell.bounds, job_.light.position) > 0) {
+      holes_.clear();
+      for (const Bounds& hole : caster.shell.holes) holes_.push_back(area_of(slopes_in_face(hole)));
+    }
+
+    const auto first = static_cast<std::uint32_t>(picked_.triangles.size());
+    for (const Cluster& cluster : level->clusters) {
+      const Bounds slopes = slopes_in_face(cluster.bounds);
+      if (spec_.cull >= Cull::clusters && !may_matter(slopes)) continue;
+      Area backs_needed = nowhere;
+      for (const Area& hole : holes_) {
+        if (meet(hole, area_of(slopes)))
+          backs_needed = {glm::min(glm::vec2(backs_needed), glm::vec2(hole)),
+                          std::max(backs_needed.z, hole.z), std::max(backs_needed.w, hole.w)};
+      }
+      add_cluster(*level, cluster, spec_.facing == Facing::both ? everywhere : backs_needed,
+                  caster.cutout_part == Draw::opaque);
+    }
+    const auto count = static_cast<std::uint32_t>(picked_.triangles.size() - first);
+    if (count > 0) append_draw(picked_.draws, {first, count, 1U << job_.index, caster.cutout_part});
+  }
+
+  void add_cluster(const Level& level, const Cluster& cluster, Area backs_needed, bool opaque) {
+    const std::uint32_t* vertices = &level.vertices[cluster.first_vertex];
+    std::array<glm::vec3, cluster_vertices> local;   // In face space.
+    std::array<glm::vec3, cluster_vertices> mapped;  // Texels and depth.
+    for (int i = 0; i < cluster.vertex_count; ++i) {
+      local[i] = space_ * (job_.scene.positions[vertices[i]] - job_.light.position);
+      mapped[i] = {face_.texel_of(glm::vec2(local[i]) * (1 / std::max(local[i].z, 1e-20F))), local[i].z};
+    }
+
+    const bool drop = spec_.cull == Cull::triangles;
+    const bool test = drop || spec_.occlusion == Occlusion::on || spec_.receivers == Receivers::shadowed;
+    const glm::vec2 size(face_.tile.size);
+    const std::uint8_t* corners = &level.corners[cluster.first_corner];
+    for (int i = 0; i < cluster.triangle_count; ++i, corners += 3) {
+      const std::array on_map{mapped[corners[0]], mapped[corners[1]], mapped[corners[2]]};
+      const auto in_face = [&] {
+        return std::array{local[corners[0]], local[corners[1]], local[corners[2]]};
+      };
+      glm::vec3 low = glm::min(glm::min(on_map[0], on_map[1]), on_map[2]);
+      glm::vec3 high = glm::max(glm::max(on_map[0], on_map[1]), on_map[2]);
+      // Face space is left-handed, so a triangle that faces the light has a positive area.
+      float area = (on_map[1].x - on_map[0].x) * (on_map[2].y - on_map[0].y) -
+                   (on_map[1].y - on_map[0].y) * (on_map[2].x - on_map[0].x);
+      if (low.z <= 1e-20F) {
+        const auto [a, b, c] = in_face();
+        area = glm::dot(a, glm::cross(b - a, c - a));
+        low = glm::vec3(0);
+        high = high.z > 0 ? glm::vec3(size, high.z) : low;
+      }
+      if (area < 0 && !meet(backs_needed, {glm::vec2(low), glm::vec2(high)})) continue;
+
+      float depth = 0;
+      if (test) {
+        const glm::ivec2 first(glm::clamp(glm::vec2(low) + (0.5F - snapping), glm::vec2(0), size));
+        const glm::ivec2 end(glm::clamp(glm::vec2(high) + (0.5F + snapping), glm::vec2(0), size));
+        const int extent = std::max(end.x - first.x, end.y - first.y);
+        depth = vast;
+        if (first.x < end.x && first.y < end.y) {
+          if (extent > FaceGrid::cell_side || low.z == 0) {
+            depth = grid_.cast(in_face(), low, high, low.z, opaque && spec_.occlusion == Occlusion::on);
+          } else if ((extent > 2 || holds_a_centre(on_map, area, first)) &&
+                     grid_.cast_small(first, end - 1, low.z)) {
+            depth = low.z;
+          }
+        }
+      }
+      if (drop && depth >= vast) continue;
+      picked_.nearest = std::min(picked_.nearest, depth);
+      picked_.triangles.emplace_back(vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]);
+    }
+  }
+
+  const CullJob& job_;
+  const Spec& spec_;
+  FacePlan face_;
+  float half_extent_ = face_.half_extent();
+  glm::mat3 space_;
+  FaceGrid& grid_;
+  Picked& picked_;
+  std::vector<Area> holes_;
 };
 
 }  // namespace
 
-Culler::Culler(const Scene& scene, const Spec& spec, const Tuning& tuning, std::span<const Caster> casters)
-    : scene_(scene), spec_(spec), tuning_(tuning), casters_(casters) {}
-
-void Culler::choose(const Light& light, const LitReceivers& lit, LightPlan& plan,
-                    std::vector<glm::uvec3>& triangles) {
-  in_range_.clear();
-  for (const Caster& caster : casters_) {
-    if (spec_.cull == Cull::none || distance_to(caster.bounds, light.position) <= light.range)
-      in_range_.push_back(&caster);
-  }
-  for (int index = 0; index < 6; ++index) {
-    const FacePlan& face = plan.faces[index];
-    if (face.tile.empty()) continue;
-    target_ = {light.position, face_from_world(Storage::cube, index), face, face.half_extent(),
-               &lit.faces[index]};
-    limits_.reset(face.tile.size, light.range);
-    if (spec_.receivers == Receivers::visible)
-      limits_.keep_receivers(face, lit.faces[index], tuning_.footprint);
-    choose_for_face(1U << index, plan.draws, triangles);
-  }
-}
-
-Bounds Culler::slopes_in_face(const Bounds& box) const {
-  return slopes_of(box_in_face(box, target_.light, target_.face_from_world), target_.half_extent);
-}
-
-bool Culler::may_matter(const Bounds& slopes) const {
-  if (slopes.empty()) return false;
-  const glm::vec2 low = target_.face.texel_of(slopes.low);
-  const glm::vec2 high = target_.face.texel_of(slopes.high);
-  const glm::vec2 size(target_.face.tile.size);
-  return high.x > 0 && high.y > 0 && low.x < size.x && low.y < size.y &&
-         limits_.admits(low, high, slopes.low.z);
-}
-
-void Culler::choose_for_face(unsigned face_bit, std::vector<Draw>& draws,
-                             std::vector<glm::uvec3>& triangles) {
-  in_face_.clear();
-  for (const Caster* caster : in_range_) {
-    const Bounds slopes = slopes_in_face(caster->bounds);
-    if (spec_.cull == Cull::none || may_matter(slopes)) in_face_.emplace_back(slopes, caster);
-  }
-  const bool occlusion = spec_.occlusion == Occlusion::on;
-  if (occlusion) {
-    std::ranges::sort(in_face_, {},
-                      [](const auto& entry) { return std::pair(entry.first.low.z, entry.second); });
-  }
-
-  const float error_a_depth = spec_.simplify / std::max(target_.face.density.x, target_.face.density.y);
-  for (const auto& [slopes, caster] : in_face_) {
-    if (occlusion && !may_matter(slopes)) continue;
-    const Level* level = caster->levels.data();
-    while (spec_.simplify > 0 && level != &caster->levels.back() &&
-           level[1].error <= error_a_depth * slopes.low.z)
-      ++level;
-    const bool fronts_only = spec_.facing == Facing::front && !caster->solid.empty() &&
-                             distance_to(caster->solid, target_.light) > 0;
-    const auto first = static_cast<std::uint32_t>(triangles.size());
-    for (const Cluster& cluster : level->clusters) {
-      if (spec_.cull < Cull::clusters || may_matter(slopes_in_face(cluster.bounds)))
-        add_cluster(*caster, *level, cluster, fronts_only, triangles);
-    }
-    const auto count = static_cast<std::uint32_t>(triangles.size() - first);
-    if (count > 0) append_draw(draws, {first, count, face_bit, caster->cutout_part});
-  }
-}
-
-void Culler::add_cluster(const Caster& caster, const Level& level, const Cluster& cluster, bool fronts_only,
-                         std::vector<glm::uvec3>& triangles) {
-  const std::uint32_t* vertices = &level.vertices[cluster.first_vertex];
-  const std::uint8_t* corners = &level.corners[cluster.first_corner];
-  std::array<glm::vec3, cluster_vertices> local;
-  std::array<glm::vec3, cluster_vertices> mapped;
-  for (int i = 0; i < cluster.vertex_count; ++i) {
-    local[i] = target_.face_from_world * (scene_.positions[vertices[i]] - target_.light);
-    mapped[i] = {target_.face.texel_of(glm::vec2(local[i]) * (1 / std::max(local[i].z, 1e-30F))), local[i].z};
-  }
-
-  const glm::vec2 size(target_.face.tile.size);
-  for (int i = 0; i < cluster.triangle_count; ++i, corners += 3) {
-    const glm::vec3 a = mapped[corners[0]];
-    const glm::vec3 b = mapped[corners[1]];
-    const glm::vec3 c = mapped[corners[2]];
-    const glm::vec3 low = glm::min(glm::min(a, b), c);
-    const glm::vec3 high = glm::max(glm::max(a, b), c);
-    bool keep = true;
-    if (low.z <= 0 || std::max(high.x - low.x, high.y - low.y) > large_triangle) {
-      keep = large_triangle_matters({local[corners[0]], local[corners[1]], local[corners[2]]}, fronts_only,
-                                    caster.cutout_part == Draw::opaque);
-    } else {
-      // Face space is left-handed, so a triangle that faces the light has a positive area.
-      keep = !fronts_only || (b.x - a.x) * (c.y - a.y) >= (b.y - a.y) * (c.x - a.x);
-      if (keep && spec_.cull == Cull::triangles) {
-        const glm::ivec2 first(glm::clamp(glm::vec2(low) + (0.5F - snapping), glm::vec2(0), size));
-        const glm::ivec2 end(glm::clamp(glm::vec2(high) + (0.5F + snapping), glm::vec2(0), size));
-        keep = first.x < end.x && first.y < end.y && limits_.admits(low, high, low.z);
-      }
-    }
-    if (keep) triangles.emplace_back(vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]);
-  }
-}
-
-bool Culler::large_triangle_matters(const std::array<glm::vec3, 3>& corners, bool fronts_only, bool opaque) {
-  const glm::dvec3 first(corners[0]);
-  glm::dvec3 away = glm::cross(glm::dvec3(corners[1]) - first, glm::dvec3(corners[2]) - first);
-  const double height = glm::dot(away, first);
-  if (fronts_only && height < 0) return false;
-  if (spec_.cull != Cull::triangles) return true;
-
-  const FacePlan& face = target_.face;
-  if (spec_.receivers == Receivers::visible) {
-    // A room's own walls shadow nothing: every receiver lies on the light's side of them, or on them.
-    const glm::dvec3 farthest = glm::max(away * glm::dvec3(target_.receivers->box.low) / height,
-                                         away * glm::dvec3(target_.receivers->box.high) / height);
-    if (farthest.x + farthest.y + farthest.z <= 1 + 0.2 / std::max(face.density.x, face.density.y))
-      return false;
-  }
-
-  Polygon polygon{{corners[0], corners[1], corners[2]}, 3};
-  const glm::vec2 far_corner = face.far_corner();
-  for (const glm::vec4 side : {glm::vec4(1, 0, -face.corner.x, 0), glm::vec4(-1, 0, far_corner.x, 0),
-                               glm::vec4(0, 1, -face.corner.y, 0), glm::vec4(0, -1, far_corner.y, 0)}) {
-    polygon.clip(side);
-  }
-  Bounds bounds;
-  for (glm::vec3& corner : std::span(polygon.corners).first(polygon.count)) {
-    corner = {face.texel_of(glm::vec2(corner) / std::max(corner.z, 1e-30F)), corner.z};
-    bounds.add(corner);
-  }
-  if (bounds.empty() || !limits_.admits(bounds.low, bounds.high, bounds.low.z)) return false;
-  for (int i = 2; opaque && spec_.occlusion == Occlusion::on && i < polygon.count; ++i) {
-    limits_.occlude({polygon.corners[0], polygon.corners[i - 1], polygon.corners[i]}, 0);
-  }
-  return true;
+void pick_triangles(const CullJob& job, Picked& picked) {
+  picked.triangles.clear();
+  picked.draws.clear();
+  picked.nearest = job.light.range;
+  if (job.face.tile.empty()) return;
+  thread_local FaceGrid grid;  // Only its memory is kept.
+  grid.reset(job.face, job.light.range, job.spec.receivers == Receivers::all ? nullptr : &job.receivers,
+             job.tuning.footprint);
+  Picker(job, grid, picked).pick();
+  if (job.spec.receivers != Receivers::shadowed) return;
+  for (FaceReceiver& receiver : job.receivers.items) receiver.may_be_shadowed = grid.may_shadow(receiver);
 }
 
 }  // namespace omnishadow

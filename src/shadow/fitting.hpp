@@ -7,25 +7,29 @@
 
 namespace omnishadow {
 
+/// A receiver as one face sees it.
+struct FaceReceiver {
+  Bounds box;     ///< In face space.
+  Bounds slopes;  ///< As `slopes_of` gives them.
+  int cell = 0;
+  bool may_be_shadowed = true;
+};
+
 /// The visible receivers that look a light up in one of its faces.
 struct FaceReceivers {
-  std::vector<Bounds> slopes;  ///< Of each, as `slopes_of` gives them.
-  Bounds all_slopes;
-  Bounds box;        ///< Round all of them, in face space.
+  std::vector<FaceReceiver> items;
   float demand = 0;  ///< The density at which a texel is nowhere wider than a pixel.
 };
 
-/// What one light reaches of the visible receivers.
-struct LitReceivers {
-  std::array<FaceReceivers, 6> faces;
-  Rect cells;
-};
+/// Replaces `faces` with the receivers in the light's range, and marks their cells as `Cell::shadowed`.
+void sort_receivers(std::span<const Receiver> receivers, const Light& light,
+                    std::array<FaceReceivers, 6>& faces, std::vector<Cell>& cells);
 
-/// Replaces `lit`, keeping its memory.
-void sort_receivers(std::span<const Receiver> receivers, const Light& light, LitReceivers& lit);
+/// The whole face at a lower density, if its receivers are too small on screen to show the difference.
+FacePlan size_face(const FacePlan& whole, const FaceReceivers& receivers, const Tuning& tuning);
 
-/// The part of a `whole` face that its receivers read, at the density that `fit` asks for. Its tile is no
-/// larger.
-FacePlan fit_face(const FacePlan& whole, const FaceReceivers& receivers, Fit fit, const Tuning& tuning);
+/// The part of a face, on the same grid of texels, that is read by its receivers in shadowed cells.
+FacePlan crop_face(const FacePlan& face, const FaceReceivers& receivers, std::span<const Cell> cells,
+                   const Tuning& tuning);
 
 }  // namespace omnishadow

@@ -1,6 +1,7 @@
 #include "shadow/pieces.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -15,12 +16,45 @@ constexpr std::size_t largest_piece = 1 << 15;  ///< Bounds the simplifier's mem
 constexpr std::size_t crowd = 256;  ///< With more surfaces than this, a part's small ones are merged.
 constexpr std::size_t merged_piece = 256;
 
+constexpr std::size_t most_holes = 48;  ///< Past this, testing them costs more than the back faces.
+
 struct Surface {
   std::vector<glm::uvec3> triangles;
-  Bounds bounds;
-  std::uint64_t unmatched_edges = 0;  ///< A sum of hashes, in which an edge cancels its reverse.
-  double volume = 0;
+  Shell shell;
+  double volume = 0;  ///< Six times that of the capped surface; negative if it faces inwards.
 };
+
+/// Sets of a part's vertices, as a union-find forest.
+class VertexSets {
+ public:
+  explicit VertexSets(const Part& part) : first_(part.first_vertex), parents_(part.vertex_count) {
+    std::iota(parents_.begin(), parents_.end(), 0);
+  }
+
+  /// The set's number, below the part's vertex count.
+  std::uint32_t find(std::uint32_t vertex) {
+    std::uint32_t at = vertex - first_;
+    while (parents_[at] != at) at = parents_[at] = parents_[parents_[at]];
+    return at;
+  }
+  void join(std::uint32_t a, std::uint32_t b) {
+    const std::uint32_t root = find(a);
+    parents_[find(b)] = root;
+  }
+
+ private:
+  std::uint32_t first_;
+  std::vector<std::uint32_t> parents_;
+};
+
+template <class Visit>
+void for_each_edge(std::span<const glm::uvec3> triangles, Visit visit) {
+  for (const glm::uvec3& triangle : triangles) {
+    visit(triangle.x, triangle.y);
+    visit(triangle.y, triangle.z);
+    visit(triangle.z, triangle.x);
+  }
+}
 
 std::uint64_t edge_hash(std::uint32_t from, std::uint32_t to) {
   std::uint64_t bits = (std::uint64_t{from} << 32U | to) * 0x9E3779B97F4A7C15U;
@@ -28,40 +62,59 @@ std::uint64_t edge_hash(std::uint32_t from, std::uint32_t to) {
   return bits ^ bits >> 32U;
 }
 
+/// Finds the surface's holes, and adds their caps to its volume. `unmatched` is not zero for the vertices on
+/// a rim.
+void find_holes(const Scene& scene, const Part& part, std::span<const std::uint64_t> unmatched,
+                VertexSets& rims, Surface& surface) {
+  const auto on_rim = [&](std::uint32_t from, std::uint32_t to) {
+    return unmatched[from - part.first_vertex] != 0 && unmatched[to - part.first_vertex] != 0;
+  };
+  for_each_edge(surface.triangles, [&](std::uint32_t from, std::uint32_t to) {
+    if (on_rim(from, to)) rims.join(from, to);
+  });
+  std::map<std::uint32_t, Bounds> holes;
+  const auto spoke = [&](std::uint32_t vertex) {
+    return glm::dvec3(scene.positions[vertex] - scene.positions[surface.triangles[0].x]);
+  };
+  for_each_edge(surface.triangles, [&](std::uint32_t from, std::uint32_t to) {
+    if (!on_rim(from, to)) return;
+    const std::uint32_t rim = rims.find(from);
+    holes[rim].add(scene.positions[from]);
+    // The cap is a fan from one vertex of the rim. Edges that have a reverse cancel out.
+    surface.volume += glm::dot(spoke(rim + part.first_vertex), glm::cross(spoke(to), spoke(from)));
+  });
+  for (const auto& [rim, bounds] : holes) surface.shell.holes.push_back(bounds);
+}
+
 std::vector<Surface> connected_surfaces(const Scene& scene, const Part& part) {
   const auto triangles = std::span(scene.triangles).subspan(part.first_triangle, part.triangle_count);
-  std::vector<std::uint32_t> parent(part.vertex_count);
-  std::iota(parent.begin(), parent.end(), 0);
-  const auto root = [&](std::uint32_t vertex) {
-    std::uint32_t at = vertex - part.first_vertex;
-    while (parent[at] != at) at = parent[at] = parent[parent[at]];
-    return at;
-  };
-  for (const glm::uvec3& triangle : triangles) {
-    const std::uint32_t joined = root(triangle.x);
-    parent[root(triangle.y)] = joined;
-    parent[root(triangle.z)] = joined;
-  }
+  VertexSets connected(part);
+  std::vector<std::uint64_t> unmatched(
+      part.vertex_count);  // Sums of hashes, in which an edge cancels its reverse.
+  for_each_edge(triangles, [&](std::uint32_t from, std::uint32_t to) {
+    connected.join(from, to);
+    const std::uint64_t hash = edge_hash(from, to) - edge_hash(to, from);
+    unmatched[from - part.first_vertex] += hash;
+    unmatched[to - part.first_vertex] += hash;
+  });
 
   std::vector<Surface> surfaces;
   std::vector<int> surface_of(part.vertex_count, -1);
   for (const glm::uvec3& triangle : triangles) {
     if (triangle.x == triangle.y || triangle.y == triangle.z || triangle.z == triangle.x) continue;
-    int& index = surface_of[root(triangle.x)];
+    int& index = surface_of[connected.find(triangle.x)];
     if (index < 0) index = static_cast<int>(surfaces.size());
     Surface& surface = index == std::ssize(surfaces) ? surfaces.emplace_back() : surfaces[index];
     surface.triangles.push_back(triangle);
-    std::array<glm::vec3, 3> spokes{};
+    std::array<glm::dvec3, 3> spokes{};
     for (int corner = 0; corner < 3; ++corner) {
-      const std::uint32_t from = triangle[corner];
-      const std::uint32_t to = triangle[(corner + 1) % 3];
-      surface.unmatched_edges += edge_hash(from, to) - edge_hash(to, from);
-      surface.bounds.add(scene.positions[from]);
-      spokes[corner] = scene.positions[from] - scene.positions[surface.triangles[0].x];
+      surface.shell.bounds.add(scene.positions[triangle[corner]]);
+      spokes[corner] = scene.positions[triangle[corner]] - scene.positions[surface.triangles[0].x];
     }
-    surface.volume +=
-        glm::dot(glm::dvec3(spokes[0]), glm::cross(glm::dvec3(spokes[1]), glm::dvec3(spokes[2])));
+    surface.volume += glm::dot(spokes[0], glm::cross(spokes[1], spokes[2]));
   }
+  VertexSets rims(part);
+  for (Surface& surface : surfaces) find_holes(scene, part, unmatched, rims, surface);
   return surfaces;
 }
 
@@ -69,7 +122,8 @@ std::vector<Surface> connected_surfaces(const Scene& scene, const Part& part) {
 void sort_by_place(std::vector<Surface>& surfaces) {
   std::vector<glm::vec3> centres;
   centres.reserve(surfaces.size());
-  for (const Surface& surface : surfaces) centres.push_back((surface.bounds.low + surface.bounds.high) / 2.F);
+  for (const Surface& surface : surfaces)
+    centres.push_back((surface.shell.bounds.low + surface.shell.bounds.high) / 2.F);
   std::vector<unsigned> places(surfaces.size());
   meshopt_spatialSortRemap(places.data(), &centres[0].x, centres.size(), sizeof(glm::vec3));
   std::vector<Surface> sorted(surfaces.size());
@@ -78,10 +132,10 @@ void sort_by_place(std::vector<Surface>& surfaces) {
 }
 
 /// Halves a large surface across its longest side until the chunks are small enough.
-void add_chunks(const Scene& scene, std::span<glm::uvec3> triangles, const Bounds& solid,
+void add_chunks(const Scene& scene, std::span<glm::uvec3> triangles, const Shell& shell,
                 std::vector<Piece>& pieces) {
   if (triangles.size() <= largest_piece) {
-    pieces.push_back({{triangles.begin(), triangles.end()}, solid, true});
+    pieces.push_back({{triangles.begin(), triangles.end()}, shell, true});
     return;
   }
   Bounds bounds;
@@ -94,8 +148,8 @@ void add_chunks(const Scene& scene, std::span<glm::uvec3> triangles, const Bound
                              return scene.positions[triangle.x][axis] + scene.positions[triangle.y][axis] +
                                     scene.positions[triangle.z][axis];
                            });
-  add_chunks(scene, triangles.first(half), solid, pieces);
-  add_chunks(scene, triangles.subspan(half), solid, pieces);
+  add_chunks(scene, triangles.first(half), shell, pieces);
+  add_chunks(scene, triangles.subspan(half), shell, pieces);
 }
 
 }  // namespace
@@ -106,27 +160,27 @@ std::vector<Piece> split_into_pieces(const Scene& scene, const Part& part) {
   if (crowded) sort_by_place(surfaces);
 
   std::vector<Piece> pieces;
-  std::array<Piece, 2> merging;  // The open and the closed.
+  Piece merging;
   for (Surface& surface : surfaces) {
-    const bool closed = surface.unmatched_edges == 0 && !part.cutout;
-    if (closed && surface.volume < 0) {
+    if (surface.volume < 0) {
       for (glm::uvec3& triangle : surface.triangles) std::swap(triangle.y, triangle.z);
     }
-    const Bounds solid = closed ? surface.bounds : Bounds{};
     if (surface.triangles.size() > largest_piece) {
-      add_chunks(scene, surface.triangles, solid, pieces);
+      add_chunks(scene, surface.triangles, surface.shell, pieces);
     } else if (!crowded || surface.triangles.size() >= merged_piece) {
-      pieces.push_back({std::move(surface.triangles), solid});
+      pieces.push_back({std::move(surface.triangles), surface.shell});
     } else {
-      Piece& piece = merging[closed ? 1 : 0];
-      piece.triangles.insert(piece.triangles.end(), surface.triangles.begin(), surface.triangles.end());
-      piece.solid.add(solid);
-      if (piece.triangles.size() >= merged_piece) pieces.push_back(std::exchange(piece, {}));
+      merging.triangles.insert(merging.triangles.end(), surface.triangles.begin(), surface.triangles.end());
+      merging.shell.bounds.add(surface.shell.bounds);
+      merging.shell.holes.insert(merging.shell.holes.end(), surface.shell.holes.begin(),
+                                 surface.shell.holes.end());
+      if (merging.triangles.size() >= merged_piece) pieces.push_back(std::exchange(merging, {}));
     }
     surface = {};
   }
-  for (Piece& piece : merging) {
-    if (!piece.triangles.empty()) pieces.push_back(std::move(piece));
+  if (!merging.triangles.empty()) pieces.push_back(std::move(merging));
+  for (Piece& piece : pieces) {
+    if (part.cutout || piece.shell.holes.size() > most_holes) piece.shell = {};
   }
   return pieces;
 }

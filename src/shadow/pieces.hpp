@@ -6,11 +6,17 @@
 
 namespace omnishadow {
 
+/// What decides whether a surface's back faces can be left out: its triangles face outwards, and it would be
+/// closed if its holes were capped.
+struct Shell {
+  Bounds bounds;              ///< Empty if the back faces are always needed.
+  std::vector<Bounds> holes;  ///< Round each rim, and each seam where the winding flips.
+};
+
 /// Triangles of one part that lie together: a connected surface, a chunk of a large one, or a few small ones.
 struct Piece {
   std::vector<glm::uvec3> triangles;
-  /// Round the closed surface that it belongs to, whose outside its triangles face; empty if it is open.
-  Bounds solid;
+  Shell shell;
   bool chunk = false;  ///< Its border meets other pieces, and must not move.
 };
 

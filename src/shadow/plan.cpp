@@ -4,6 +4,12 @@
 
 namespace omnishadow {
 
+FacePlan whole_face(int size, int gutter) {
+  const float density = static_cast<float>(size) / 2;
+  return {
+      {.size = glm::ivec2(size + 2 * gutter)}, glm::vec2(-1 - static_cast<float>(gutter) / density), density};
+}
+
 void append_draw(std::vector<Draw>& draws, const Draw& draw) {
   if (!draws.empty()) {
     Draw& last = draws.back();

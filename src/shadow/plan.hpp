@@ -26,7 +26,7 @@ struct Rect {
 struct FacePlan {
   Rect tile;  ///< With its gutter. Empty if the face is not drawn.
   glm::vec2 corner{-1};
-  glm::vec2 density{1};
+  float density = 1;
 
   glm::vec2 texel_of(glm::vec2 slope) const { return (slope - corner) * density; }
   glm::vec2 far_corner() const { return corner + glm::vec2(tile.size) / density; }
@@ -35,6 +35,16 @@ struct FacePlan {
     const glm::vec2 extent = glm::max(-corner, far_corner());
     return glm::max(extent.x, extent.y);
   }
+};
+
+/// The 90 degrees of a face in `size` texels, with `gutter` more on each side.
+FacePlan whole_face(int size, int gutter);
+
+/// What a light does to a cell of the picture.
+enum class Cell : std::uint8_t {
+  unreached,
+  lit,       ///< No caster can fall on it, so it needs no lookup.
+  shadowed,  ///< One may.
 };
 
 /// A run of triangles, and the faces that it is drawn to.
@@ -48,8 +58,9 @@ struct Draw {
 };
 
 struct LightPlan {
-  Rect reach;     ///< The pixels that it may light. If empty, the light costs nothing.
-  int page = -1;  ///< The texture that holds its faces, or -1 if it has none.
+  Rect reach;               ///< The pixels that it may light. If empty, the light costs nothing.
+  std::vector<Cell> cells;  ///< Row by row. Without them, all of its reach may be shadowed.
+  int page = -1;            ///< The texture that holds its faces, or -1 if it has none.
   float near = 0;
   std::array<FacePlan, 6> faces;
   std::vector<Draw> draws;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.hpp"
 #include "shadow/frustum.hpp"
 #include "shadow/view.hpp"
 
@@ -12,9 +13,10 @@ Planner::Planner(const Scene& scene, const Clearance& clearance, std::span<const
                  const Spec& spec, const Tuning& tuning, int max_side)
     : scene_(scene),
       clearance_(clearance),
+      casters_(casters),
       spec_(spec),
       tuning_(tuning),
-      culler_(scene, spec, tuning, casters) {
+      work_(scene.lights.size()) {
   if (spec.storage == Storage::none) return;
   const auto lights = static_cast<int>(std::ranges::count(scene.lights, true, &Light::shadows));
   check_shadow_memory(spec, lights);
@@ -23,44 +25,92 @@ Planner::Planner(const Scene& scene, const Clearance& clearance, std::span<const
 
 void Planner::plan(std::span<const Receiver> receivers, FramePlan& frame) {
   frame.lights.assign(scene_.lights.size(), {});
+  const auto plan_one = [&](std::size_t index) {
+    plan_light(scene_.lights[index], receivers, work_[index], frame.lights[index]);
+  };
+  if (spec_.needs_receivers() || spec_.picks_triangles()) {
+    parallel_for(work_.size(), plan_one);
+  } else {
+    for (std::size_t index = 0; index < work_.size(); ++index) plan_one(index);
+  }
+
   frame.triangles.clear();
-  for (std::size_t index = 0; index < scene_.lights.size(); ++index) {
-    const Light& light = scene_.lights[index];
+  for (std::size_t index = 0; index < work_.size() && spec_.picks_triangles(); ++index) {
     LightPlan& plan = frame.lights[index];
-    plan.reach = light_reach(scene_, light);
-    if (!plan.reach.empty() && spec_.needs_receivers()) {
-      sort_receivers(receivers, light, lit_);
-      const glm::ivec2 origin = lit_.cells.origin * receiver_cell;
-      plan.reach = {origin, glm::min(lit_.cells.size * receiver_cell, scene_.camera.size - origin)};
-    }
-    if (plan.reach.empty() || !light.shadows || spec_.storage == Storage::none) continue;
-    plan_faces(light, plan);
-    if (spec_.picks_triangles()) {
-      culler_.choose(light, lit_, plan, frame.triangles);
-    } else {
-      choose_parts(light, plan);
+    for (int face = 0; face < 6; ++face) {
+      if (plan.faces[face].tile.empty()) continue;
+      const Picked& picked = work_[index].picked[face];
+      for (const Draw& draw : picked.draws)
+        plan.draws.emplace_back(draw).first_triangle += frame.triangles.size();
+      frame.triangles.insert(frame.triangles.end(), picked.triangles.begin(), picked.triangles.end());
     }
   }
   place_tiles(layout_, frame.lights);
 }
 
-void Planner::plan_faces(const Light& light, LightPlan& plan) const {
-  const float density = static_cast<float>(spec_.size) / 2;
-  const FacePlan whole{{.size = glm::ivec2(layout_.tile_side)},
-                       glm::vec2(-1 - static_cast<float>(tuning_.gutter) / density),
-                       glm::vec2(density)};
+void Planner::plan_light(const Light& light, std::span<const Receiver> receivers, Work& work,
+                         LightPlan& plan) const {
+  plan.reach = light_reach(scene_, light);
+  if (!plan.reach.empty() && spec_.needs_receivers()) {
+    const glm::ivec2 grid = cell_grid(scene_.camera.size);
+    plan.cells.assign(static_cast<std::size_t>(grid.x) * grid.y, Cell::unreached);
+    sort_receivers(receivers, light, work.receivers, plan.cells);
+    plan.reach = enclose(merge_cells(plan.cells, scene_.camera.size, Cell::lit, Cell::shadowed));
+  }
+  if (plan.reach.empty() || !light.shadows || spec_.storage == Storage::none) {
+    std::ranges::replace(plan.cells, Cell::shadowed, Cell::lit);
+    return;
+  }
+
   float half_extent = 1;
   for (int index = 0; index < face_count(spec_.storage); ++index) {
-    plan.faces[index] =
-        spec_.fit == Fit::none ? whole : fit_face(whole, lit_.faces[index], spec_.fit, tuning_);
-    half_extent = std::max(half_extent, plan.faces[index].half_extent());
+    FacePlan& face = plan.faces[index] = whole_face(spec_.size, tuning_.gutter);
+    if (spec_.fit == Fit::size) face = size_face(face, work.receivers[index], tuning_);
+    half_extent = std::max(half_extent, face.half_extent());
   }
+  crop_faces(work, plan);
 
   // A caster in the corner of a face has the least depth for its distance.
   const float limit = std::min(light.range, farthest_distance(scene_.bounds, light.position));
-  plan.near = spec_.near ? *spec_.near
-                         : 0.95F * clearance_.around(light.position, Clearance::Among::casters, limit) /
-                               std::hypot(half_extent, half_extent, 1.F);
+  plan.near = 0.95F * clearance_.around(light.position, Clearance::Among::casters, limit) /
+              std::hypot(half_extent, half_extent, 1.F);
+  if (spec_.picks_triangles()) {
+    choose_triangles(light, work, plan);
+  } else {
+    choose_parts(light, plan);
+  }
+  plan.near = spec_.near.value_or(plan.near);
+}
+
+void Planner::crop_faces(const Work& work, LightPlan& plan) const {
+  for (int index = 0; index < 6 && spec_.fit != Fit::none; ++index) {
+    plan.faces[index] = crop_face(plan.faces[index], work.receivers[index], plan.cells, tuning_);
+  }
+}
+
+void Planner::choose_triangles(const Light& light, Work& work, LightPlan& plan) const {
+  std::vector<const Caster*> in_range;
+  for (const Caster& caster : casters_) {
+    if (spec_.cull == Cull::none || distance_to(caster.bounds, light.position) <= light.range)
+      in_range.push_back(&caster);
+  }
+  parallel_for(6, [&](std::size_t index) {
+    pick_triangles({scene_, spec_, tuning_, light, in_range, static_cast<int>(index), plan.faces[index],
+                    work.receivers[index]},
+                   work.picked[index]);
+  });
+  plan.near =
+      std::max(plan.near, 0.9F * std::ranges::min_element(work.picked, {}, &Picked::nearest)->nearest);
+
+  // Forward shading cannot leave cells out.
+  if (spec_.receivers != Receivers::shadowed || spec_.shading == Shading::forward) return;
+  std::ranges::replace(plan.cells, Cell::shadowed, Cell::lit);
+  for (const FaceReceivers& face : work.receivers) {
+    for (const FaceReceiver& receiver : face.items) {
+      if (receiver.may_be_shadowed) plan.cells[receiver.cell] = Cell::shadowed;
+    }
+  }
+  crop_faces(work, plan);
 }
 
 void Planner::choose_parts(const Light& light, LightPlan& plan) const {

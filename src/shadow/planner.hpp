@@ -10,8 +10,8 @@ namespace omnishadow {
 /// Decides, for each frame, which faces a technique draws, where they lie and what is drawn to them.
 class Planner {
  public:
-  /// `max_side` is the driver's largest texture. `casters` are needed if the spec picks triangles. Throws
-  /// Unsupported.
+  /// `max_side` is the driver's largest texture. `casters` are needed if the spec picks triangles.
+  /// Throws Unsupported.
   Planner(const Scene& scene, const Clearance& clearance, std::span<const Caster> casters, const Spec& spec,
           const Tuning& tuning, int max_side);
 
@@ -21,16 +21,24 @@ class Planner {
   void plan(std::span<const Receiver> receivers, FramePlan& frame);
 
  private:
-  void plan_faces(const Light& light, LightPlan& plan) const;
+  /// One light's working memory. Each frame overwrites it.
+  struct Work {
+    std::array<FaceReceivers, 6> receivers;
+    std::array<Picked, 6> picked;
+  };
+
+  void plan_light(const Light& light, std::span<const Receiver> receivers, Work& work, LightPlan& plan) const;
   void choose_parts(const Light& light, LightPlan& plan) const;
+  void choose_triangles(const Light& light, Work& work, LightPlan& plan) const;
+  void crop_faces(const Work& work, LightPlan& plan) const;
 
   const Scene& scene_;
   const Clearance& clearance_;
+  std::span<const Caster> casters_;
   Spec spec_;
   Tuning tuning_;
   MapLayout layout_;
-  Culler culler_;
-  LitReceivers lit_;
+  std::vector<Work> work_;
 };
 
 }  // namespace omnishadow

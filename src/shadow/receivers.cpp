@@ -26,19 +26,19 @@ __attribute__((target_clones("avx2", "default")))
 #endif
 PixelSpan
 span_of_cell(const DepthImage& image, const glm::mat3& rays, glm::ivec2 cell, float beyond, float within) {
-  const glm::ivec2 corner = cell * receiver_cell;
+  const glm::ivec2 corner = cell * cell_pixels;
   const Lanes absent = Lanes{} + std::numeric_limits<float>::quiet_NaN();  // Loses every comparison.
   std::array<Lanes, 4> low{};
   std::array<Lanes, 4> high{};
   low.fill(Lanes{} + endless);
   high.fill(Lanes{} - endless);
-  for (int x = 0; x < receiver_cell; x += lanes) {
+  for (int x = 0; x < cell_pixels; x += lanes) {
     const glm::vec3 first = rays * glm::vec3(glm::vec2(corner.x + x, corner.y) + 0.5F, 1);
     const Lanes steps{0, 1, 2, 3, 4, 5, 6, 7};
     std::array<Lanes, 3> ray{first.x + steps * rays[0].x, first.y + steps * rays[0].y,
                              first.z + steps * rays[0].z};
     const float* row = &image.depths[static_cast<std::size_t>(corner.y) * image.row_length() + corner.x + x];
-    for (int y = 0; y < receiver_cell; ++y) {
+    for (int y = 0; y < cell_pixels; ++y) {
       Lanes depth;
       std::memcpy(&depth, row + y * image.row_length(), sizeof depth);
       depth = (depth > beyond) & (depth <= within) ? depth : absent;
@@ -75,11 +75,11 @@ void find_receivers(const Camera& camera, const DepthImage& image, std::vector<R
         const float rounding = 4e-6F * span.high.w;
         receivers.push_back({{camera.position + glm::vec3(span.low) - rounding,
                               camera.position + glm::vec3(span.high) + rounding},
-                             cell,
+                             cell.y * image.cells.x + cell.x,
                              pixel * span.low.w});
       };
       const PixelSpan whole = span_of_cell(image, rays, cell, 0, endless);
-      if (whole.high.w - whole.low.w > 6 * receiver_cell * pixel * whole.low.w) {
+      if (whole.high.w - whole.low.w > 6 * cell_pixels * pixel * whole.low.w) {
         const float middle = (whole.low.w + whole.high.w) / 2;
         add(span_of_cell(image, rays, cell, 0, middle));
         add(span_of_cell(image, rays, cell, middle, endless));

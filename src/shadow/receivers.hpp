@@ -3,20 +3,16 @@
 #include <vector>
 
 #include "scene/scene.hpp"
-#include "shadow/plan.hpp"
+#include "shadow/cells.hpp"
 
 namespace omnishadow {
-
-/// The side, in pixels, of the cells into which the picture is cut.
-constexpr int receiver_cell = 16;
 
 /// The camera's depth at each pixel, 0 for the background, padded with background to whole cells.
 struct DepthImage {
   explicit DepthImage(glm::ivec2 size)
-      : cells((size + receiver_cell - 1) / receiver_cell),
-        depths(static_cast<std::size_t>(row_length()) * cells.y * receiver_cell) {}
+      : cells(cell_grid(size)), depths(static_cast<std::size_t>(row_length()) * cells.y * cell_pixels) {}
 
-  int row_length() const { return cells.x * receiver_cell; }
+  int row_length() const { return cells.x * cell_pixels; }
 
   glm::ivec2 cells;
   std::vector<float> depths;
@@ -25,7 +21,7 @@ struct DepthImage {
 /// What the camera sees in one cell or, where the cell spans a step in depth, on one side of the step.
 struct Receiver {
   Bounds box;
-  glm::ivec2 cell{};
+  int cell = 0;     ///< Counted row by row.
   float pixel = 0;  ///< The width of its nearest pixel, in world units.
 };
 

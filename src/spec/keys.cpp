@@ -124,12 +124,16 @@ const std::vector<KeyRow>& key_rows() {
               "What is tested before it is sent to a face: nothing, objects, their clusters too, or each "
               "triangle too"},
              &Spec::cull),
-      choice({"facing", {"both", "front"}, "", "Whether closed meshes cast from their back faces too"},
+      choice({"facing",
+              {"both", "front"},
+              "",
+              "Whether to draw the back faces that front faces are sure to hide"},
              &Spec::facing),
       choice({"receivers",
-              {"all", "visible"},
+              {"all", "visible", "shadowed"},
               "",
-              "Atlas only: whether to cull the casters that shadow nothing in view"},
+              "Atlas only: cull the casters that shadow nothing in view, or also skip the lookup where none "
+              "is left"},
              &Spec::receivers),
       choice({"occlusion",
               {"off", "on"},
@@ -162,7 +166,7 @@ const std::vector<Preset>& presets() {
        "Two hemispheres; wrong on large triangles"},
       {"fast",
        "storage=atlas,depth=d24,submit=passes,filter=bilinear,taps=merged,fit=size,cull=triangles,facing="
-       "front,receivers=visible,occlusion=on,simplify=0.3",
+       "front,receivers=shadowed,occlusion=on,simplify=0.3",
        "Ours: the least time at cube-passes' filter and error"},
       {"none", "", "No shadows: the timing floor"},
   };

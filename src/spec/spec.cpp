@@ -76,7 +76,7 @@ void reconcile(Spec& spec) {
       throw InputError("fit reshapes a tile, so it needs storage=atlas; or set fit=none");
     if (spec.receivers != Receivers::all) {
       throw InputError(
-          "receivers=visible needs each lookup to stay on one tile, so storage=atlas; or set receivers=all");
+          "receivers needs each lookup to stay on one tile, so storage=atlas; or set receivers=all");
     }
   }
   if (spec.storage == Storage::paraboloid && spec.picks_triangles()) {

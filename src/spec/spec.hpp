@@ -17,7 +17,7 @@ enum class Taps { all, merged };
 enum class Fit { none, crop, size };
 enum class Cull { none, faces, clusters, triangles };
 enum class Facing { both, front };
-enum class Receivers { all, visible };
+enum class Receivers { all, visible, shadowed };
 enum class Occlusion { off, on };
 enum class Shading { deferred, forward };
 
@@ -57,10 +57,11 @@ struct Spec {
   std::filesystem::path shaders;  ///< Empty for the default.
 
   /// Whether its plan depends on what the camera sees.
-  bool needs_receivers() const { return fit != Fit::none || receivers == Receivers::visible; }
+  bool needs_receivers() const { return fit != Fit::none || receivers != Receivers::all; }
   /// Whether it picks its own triangles each frame, rather than drawing whole parts.
   bool picks_triangles() const {
-    return cull > Cull::faces || facing == Facing::front || receivers == Receivers::visible ||
+    if (storage == Storage::none) return false;
+    return cull > Cull::faces || facing == Facing::front || receivers != Receivers::all ||
            occlusion == Occlusion::on || simplify > 0;
   }
 };
