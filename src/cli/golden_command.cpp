@@ -50,7 +50,7 @@ std::vector<Case> golden_cases(const std::vector<SceneEntry>& scenes, const Opti
 }
 
 std::vector<std::string> golden_lines(const RunResult& run, bool check) {
-  std::vector<std::string> lines = run.notes;
+  std::vector<std::string> lines;
   int unchanged = 0;
   int changed = 0;
   int undone = 0;
@@ -69,6 +69,7 @@ std::vector<std::string> golden_lines(const RunResult& run, bool check) {
       ++(result.status == Status::unsupported ? unsupported : undone);
     }
   }
+  add_new(lines, run.notes);
   std::string summary = fmt::format("Goldens and budgets: {} unchanged", unchanged);
   if (changed > 0) summary += fmt::format(", {} written", changed);
   if (undone > 0) summary += fmt::format(", {} {}", undone, check ? "out of date" : "not recorded");
@@ -98,6 +99,14 @@ int regenerate(const Options& options, const GoldenFlags& flags) {
                                 });
   RunResult& run = findings.run;
   if (options.require_all) require_all(run);
+  for (const CaseResult& result : run.results) {
+    if (result.technique != masks_case) continue;
+    const auto stale = stale_budgets(
+        GoldenFolder(options.setup.golden, *std::ranges::find(scenes, result.scene, &SceneEntry::name)));
+    if (!stale.empty())
+      run.notes.push_back(fmt::format("{}: these budgets are still from before the scene changed: {}",
+                                      result.scene, fmt::join(stale, ", ")));
+  }
   const std::vector<std::string> orphans = find_orphans(options.setup.golden, scenes);
   for (const std::string& orphan : orphans) run.notes.push_back("orphan: " + orphan);
   if (options.json) fmt::print("{}", result_json(run));

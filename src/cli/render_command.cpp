@@ -13,6 +13,7 @@ namespace {
 
 void write_pictures(Workbench& workbench, const Case& job, CaseResult& result) {
   const Spec spec = parse_spec(job.technique, job.scene.shadow_size);
+  check_shadow_memory(spec, result.lights);
   workbench.scorers();  // For the tracer's notes, such as a light that is shut in.
   Stage& stage = workbench.stage();
   now_doing("drawing the shadow maps");

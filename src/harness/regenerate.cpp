@@ -151,6 +151,17 @@ void regenerate_budget(Workbench& workbench, const Case& job, const Regeneration
   result.messages.back() += "; see " + (workbench.setup().out / worst->diff).string();
 }
 
+std::vector<std::string> stale_budgets(const GoldenFolder& folder) {
+  const GoldenRecord record = folder.read_record().value_or(GoldenRecord{});
+  std::vector<std::string> names;
+  for (const auto* shelf : {&record.budgets, &record.engines}) {
+    for (const auto& [name, budget] : *shelf) {
+      if (budget.hash != record.hash) names.push_back(name);
+    }
+  }
+  return names;
+}
+
 bool drop_budget(const GoldenFolder& folder, const SceneEntry& entry, const std::string& name) {
   std::optional<GoldenRecord> record = folder.read_record();
   if (!record) return false;

@@ -28,6 +28,9 @@ void regenerate_budget(Workbench& workbench, const Case& job, const Regeneration
 void record_budget(Workbench& workbench, std::map<std::string, Budget> GoldenRecord::*shelf,
                    const std::string& key, const Trial& trial, const Regeneration& how, CaseResult& result);
 
+/// The specs and engines whose budgets are older than the scene's masks. Needs no worker.
+std::vector<std::string> stale_budgets(const GoldenFolder& folder);
+
 /// Removes a spec's or an engine's budget, and returns whether the scene had one. Needs no worker.
 bool drop_budget(const GoldenFolder& folder, const SceneEntry& entry, const std::string& name);
 

@@ -19,6 +19,7 @@ std::vector<MaskScore> score_masks(const std::vector<Scorer>& scorers, const std
 }  // namespace
 
 Trial::Trial(Workbench& workbench, const Spec& spec) : workbench_(workbench) {
+  check_shadow_memory(spec, workbench.lights());
   require_support(workbench.device().context().features(), spec);
   const std::vector<Scorer>& scorers = workbench.scorers();
   Stage& stage = workbench.stage();

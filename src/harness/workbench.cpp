@@ -101,6 +101,8 @@ const Scene& Workbench::open(const SceneEntry& entry) {
   return open->scene;
 }
 
+int Workbench::lights() const { return static_cast<int>(state_->open->scene.lights.size()); }
+
 Device& Workbench::device() {
   if (!state_->device && state_->no_context.empty()) {
     try {

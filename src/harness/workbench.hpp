@@ -33,6 +33,9 @@ class Workbench {
   /// Makes `entry` the current scene. Another scene, its stage and its golden are dropped. Throws InputError.
   const Scene& open(const SceneEntry& entry);
 
+  /// Of the current scene.
+  int lights() const;
+
   /// Throws ContextError.
   Device& device();
   /// Nothing until the device is made.

@@ -146,7 +146,7 @@ struct Lane {
   std::string received;
   std::string step;
   Scope scope = Scope::task;
-  Clock::time_point last_heard;
+  double silent_seconds = 0;
 };
 
 class Scheduler {
@@ -163,12 +163,15 @@ class Scheduler {
     while (!lanes_.empty()) {
       std::vector<pollfd> sockets;
       for (const Lane& lane : lanes_) sockets.push_back({.fd = lane.process->socket(), .events = POLLIN});
+      const Clock::time_point began = Clock::now();
       poll(sockets.data(), sockets.size(), 100);
+      // A far longer wait means that the program was suspended, its workers too.
+      const double waited = std::min(std::chrono::duration<double>(Clock::now() - began).count(), 1.0);
       auto socket = sockets.begin();
       for (Lane& lane : lanes_) {
         if ((socket++)->revents != 0) {
           listen_to(lane);
-        } else if (std::chrono::duration<double>(Clock::now() - lane.last_heard).count() > timeout_) {
+        } else if (lane.silent_seconds += waited; lane.silent_seconds > timeout_) {
           bury(lane, fmt::format("was stopped after {} s (see --timeout)", timeout_));
         }
       }
@@ -184,7 +187,7 @@ class Scheduler {
     lane.received.clear();
     lane.step.clear();
     lane.scope = Scope::task;
-    lane.last_heard = Clock::now();
+    lane.silent_seconds = 0;
     // If it has just died, the next poll says so.
     send_bytes(lane.process->socket(), &lane.group.front(), sizeof(std::size_t));
   }
@@ -212,7 +215,7 @@ class Scheduler {
     const ssize_t count = read(lane.process->socket(), buffer.data(), buffer.size());
     if (count < 0 && errno == EINTR) return;
     if (count <= 0) return bury(lane, lane.process->end());
-    lane.last_heard = Clock::now();
+    lane.silent_seconds = 0;
     lane.received.append(buffer.data(), count);
     for (Header header; lane.received.size() >= sizeof header;) {
       std::memcpy(&header, lane.received.data(), sizeof header);
