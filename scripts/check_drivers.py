@@ -72,7 +72,8 @@ def main() -> int:
         passed = sum(case["status"] == "pass" for case in run["results"])
         failed = failures(run)
         alarms += len(failed)
-        print(f"{name}: {passed} passed, {len(failed)} failed on {run['context']['renderer']}, {run['context']['version']}")
+        driver = "{renderer}, {version}".format(**run["context"])
+        print(f"{name}: {passed} passed, {len(failed)} failed on {driver}")
         print("".join(f"    {line}\n" for line in failed), end="", flush=True)
     return 1 if alarms else 0
 

@@ -46,8 +46,10 @@ def driver_share(work: Path) -> None:
         side = "driver" if DRIVER.search(library) else "shared" if SHARED.search(library) else "own"
         samples[side] += int(count)
     share = {side: count / samples.total() for side, count in samples.items()}
-    print(f"validate: {seconds:.1f} s; of its CPU time, {share['driver']:.1%} in the driver, {share['own']:.1%} in the harness")
-    print(f"  and {share['shared']:.1%} in the kernel and libc, for either: at most {1 - share['driver']:.1%} outside the driver")
+    print(
+        f"validate: {seconds:.1f} s; of its CPU time, {share['driver']:.1%} in the driver, {share['own']:.1%} in the "
+        f"harness and {share['shared']:.1%} in the kernel and libc, for either: at most {1 - share['driver']:.1%} outside"
+    )
 
 
 def golden_cost(scene: str, work: Path) -> None:
@@ -80,10 +82,11 @@ def write_hills(work: Path, side: int) -> int:
         for z in steps:
             array("f", [value for x in steps for value in (x, sin(x) * sin(z), z)]).tofile(file)
         for row in range(0, side * (side - 1), side):
-            cells = range(row, row + side - 1)
-            array("i", [n for a in cells for n in (3, a, a + side, a + 1, 3, a + 1, a + side, a + side + 1)]).tofile(file)
+            faces = ((3, a, a + side, a + 1, 3, a + 1, a + side, a + side + 1) for a in range(row, row + side - 1))
+            array("i", [number for pair in faces for number in pair]).tofile(file)
     (work / "hills.toml").write_text(
-        '[camera]\nposition = [0, 9, 12]\ntarget = [0, 0, 0]\n[[light]]\nposition = [0, 2.5, 0]\n[[object]]\nmesh = "hills.ply"\n'
+        "[camera]\nposition = [0, 9, 12]\ntarget = [0, 0, 0]\n"
+        '[[light]]\nposition = [0, 2.5, 0]\n[[object]]\nmesh = "hills.ply"\n'
     )
     return triangles
 
@@ -94,7 +97,8 @@ def scaling(work: Path) -> None:
         triangles = write_hills(work, side)
         for technique in ("cube-passes", "fast"):
             seconds, peak = measure([*score, "hills.toml", "-t", technique], work)
-            print(f"{triangles:,} triangles, {technique}: {seconds:.1f} s, {peak >> 20} MiB, {peak / triangles:.0f} bytes a triangle")
+            memory = f"{peak >> 20} MiB, {peak / triangles:.0f} bytes a triangle"
+            print(f"{triangles:,} triangles, {technique}: {seconds:.1f} s, {memory}")
     for size in ("960x540", "1920x1080", "3840x2160"):
         seconds, peak = measure([*score, "bars", "-t", "cube-passes", "--size", size], work)
         print(f"bars at {size}: {seconds:.2f} s, {peak >> 20} MiB")
