@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <numbers>
-#include <ranges>
+#include <sstream>
 
 #include <glm/geometric.hpp>
 
@@ -71,8 +71,9 @@ Sweep parse_sweep(std::string_view text) {
   if (std::ranges::count(known, sweep.key) == 0)
     throw InputError(unknown_word("sweep key", sweep.key, known));
 
-  for (const auto part : std::views::split(text.substr(equals + 1), ',')) {
-    std::string value = trimmed(std::string_view(part.begin(), part.end()));
+  std::istringstream list{std::string(text.substr(equals + 1))};
+  for (std::string part; std::getline(list, part, ',');) {
+    std::string value = trimmed(part);
     if (value.empty() || std::ranges::count(sweep.values, value) > 0) continue;
     if (sweep.key == "lights") light_count_of(value);
     if (sweep.key == "image") image_size_of(value);

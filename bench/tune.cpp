@@ -18,7 +18,7 @@ namespace {
 /// Of the scene's own map size, the nearest first: time may run out before the last.
 constexpr std::array size_factors{1.0, 0.5, 2.0, 0.75, 1.5, 0.25, 3.0, 0.375, 4.0, 0.125};
 constexpr int size_step = 16;
-constexpr double clear_lead = 0.8;  // Of the reference's time.
+constexpr double negligible_error = 1e-6;
 
 /// A key to search, and its values in order. `auto` is tried first, as it is where every start stands.
 struct Axis {
@@ -42,7 +42,7 @@ struct Candidate : TunePoint {
 };
 
 /// Error falls about as the map's side grows, so a design that is twice as fast may be twice as wrong.
-double trade_of(const TunePoint& point) { return point.ratio.middle * (point.error + 1e-6); }
+double trade_of(const TunePoint& point) { return point.ratio.middle * (point.error + negligible_error); }
 
 /// The points that no other matches in both error and time, fastest first.
 template <class Point>
@@ -79,11 +79,11 @@ class Search {
     put_first(field, choose(field));
     for (Candidate& candidate : field) tune_bias(candidate, 0.72);
     race(field, 0.86);
+    if (request_.starts.size() > 1) add_if_new(field, reference_);
 
     put_first(field, choose(field));
     race(std::span(field).first(1), 0.98);
-    if (request_.starts.size() > 1) field.push_back(reference_);
-    const Candidate best = choose(field);
+    const Candidate best = meets_goal(field.front()) ? field.front() : choose(field);
     return {reference_,     undominated<TunePoint>({field.begin(), field.end()}),
             best,           meets_goal(best),
             errors_.size(), reference_ms_};
@@ -230,8 +230,8 @@ class Search {
   }
 
   static void put_first(std::vector<Candidate>& field, const Candidate& first) {
-    std::ranges::stable_partition(field,
-                                  [&](const Candidate& one) { return one.spec.text == first.spec.text; });
+    std::stable_partition(field.begin(), field.end(),
+                          [&](const Candidate& one) { return one.spec.text == first.spec.text; });
   }
 
   double ms_of(const Candidate& one) const { return one.ratio.middle * reference_ms_; }
@@ -252,9 +252,9 @@ class Search {
         return meets_goal(one) ? std::tuple(0, ratio, one.error) : std::tuple(1, one.error, ratio);
       if (request_.max_ms)
         return meets_goal(one) ? std::tuple(0, one.error, ratio) : std::tuple(1, ratio, one.error);
-      // A lead that is too slight to be sure of is worth less than any clear one.
-      if (as_exact(one) && ratio < clear_lead) return std::tuple(0, trade_of(one), ratio);
-      return as_exact(one) ? std::tuple(1, ratio, one.error) : std::tuple(2, one.error, ratio);
+      // The lesser of its two gains decides, so that both are clear.
+      const double error = (one.error + negligible_error) / (reference_.error + negligible_error);
+      return std::tuple(as_exact(one) ? 0 : 1, std::max(error, ratio), std::min(error, ratio));
     });
   }
 
