@@ -50,6 +50,7 @@ void Device::State::draw(std::uint32_t first, std::uint32_t count, int instances
 }
 
 void Device::State::cover(std::span<const Rect> rects, glm::ivec2 viewport, Counters& counters) const {
+  if (rects.empty()) return;
   // One rectangle is cut from one triangle, since pixels along a diagonal are shaded twice.
   const bool single = rects.size() == 1;
   const Enabled scissor(GL_SCISSOR_TEST, single);

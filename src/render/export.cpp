@@ -41,7 +41,7 @@ std::string target_notes(const Spec& spec, const Tuning& tuning, const FilterSha
         "- It is the depth attachment, with no colour target. Clear it to 1, and draw with "
         "`GL_POLYGON_OFFSET_FILL` and `glPolygonOffset({}, {})`.\n"
         "- Sample it with `{}`, `GL_CLAMP_TO_EDGE`, `GL_COMPARE_REF_TO_TEXTURE` and `GL_LEQUAL`.\n",
-        tuning.slope, tuning.offset, filter.nearest ? "GL_NEAREST" : "GL_LINEAR");
+        tuning.slope, depth_offset(spec, spec.depth), filter.nearest ? "GL_NEAREST" : "GL_LINEAR");
   } else {
     text +=
         "- It is the colour attachment, beside a 24-bit depth buffer. Clear both to 1, and draw with "
@@ -102,6 +102,7 @@ std::map<std::string, std::string> export_shaders(const Spec& spec, const std::f
     throw InputError("none casts no shadows, so it has no shaders to export");
   const ShaderSet set(spec.shaders.empty() ? shaders : spec.shaders);
   Spec forward = spec;
+  if (spec.depth == Depth::automatic) forward.depth = Depth::d24;
   forward.shading = Shading::forward;  // It needs no G-buffer, so it stands alone.
 
   // Of ES, the oldest version that can run the technique.
@@ -128,7 +129,7 @@ std::map<std::string, std::string> export_shaders(const Spec& spec, const std::f
 
   const Tuning tuning = resolve_tuning(spec, filter);
   files["README.md"] = fmt::format(
-      "# Point-light shadow shaders\n\n    {}\n\n"
+      "# Point-light shadow shaders\n\n    {}\n\n{}"
       "Each folder is one GLSL version. `caster` draws the shadow map, and `caster-cutout` does so for "
       "alpha-masked\n"
       "materials. `mask` draws the shadow term and `lighting` the lit colour. To use the lookup in a shader "
@@ -136,7 +137,12 @@ std::map<std::string, std::string> export_shaders(const Spec& spec, const std::f
       "copy `mask.frag` down to the end of `visibility`, and call that. Attribute 0 is the world-space "
       "position, and\n"
       "attribute 1 the cutout's texture coordinate.\n\n## GL state\n\n{}\n## Uniforms\n\n{}",
-      canonical(spec), target_notes(spec, tuning, filter), uniform_notes(spec, tuning));
+      canonical(spec),
+      spec.picks_triangles() || spec.needs_receivers() || spec.depth == Depth::automatic
+          ? "What this technique does on the CPU (fitting, culling, simplifying, choosing the format) needs "
+            "no shader, and is not here.\n\n"
+          : "",
+      target_notes(forward, tuning, filter), uniform_notes(spec, tuning));
   return files;
 }
 

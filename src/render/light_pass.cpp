@@ -23,7 +23,9 @@ LightPass::LightPass(Stage::State& stage, const Spec& spec, const Tuning& tuning
       forward_(spec.shading == Shading::forward),
       screen_{.size = stage.scene.camera.size} {
   // Built now, so that a broken lookup fails even in a scene that never runs it.
-  if (spec.storage != Storage::none) programs({darkness, {}, Output::mask}, true);
+  if (spec.storage == Storage::none) return;
+  programs({darkness, {}, Output::mask}, true);
+  if (spec.needs_receivers()) away_ = &stage.device.program(recipes.away());
 }
 
 const ProgramPair& LightPass::programs(const Job& job, bool shadows) {
@@ -83,6 +85,11 @@ void LightPass::draw_mask(const FramePlan& frame, int light, bool whole, Counter
              counters);
   if (forward_ || !shadows || !job.plan.cells.empty() || (whole && job.plan.reach != screen_))
     clear_target(1.F, {});
+  if (away_ != nullptr && job.light.shadows && !job.plan.cells.empty()) {
+    away_->use();
+    stage_.device.cover(merge_cells(job.plan.cells, screen_.size, Cell::away, Cell::away), screen_.size,
+                        counters);
+  }
   if (!shadows) return;
   if (forward_) {
     const AtEqualDepth equal_depth;
@@ -95,7 +102,12 @@ void LightPass::draw_mask(const FramePlan& frame, int light, bool whole, Counter
 void LightPass::draw_frame(const FramePlan& frame, Counters& counters) {
   const std::vector<Light>& lights = stage_.scene.lights;
   begin_pass(stage_.frame_targets[forward_ ? 1 : 0], screen_.area(), counters);
-  const std::size_t lead = std::ranges::find(frame.lights, screen_, &LightPlan::reach) - frame.lights.begin();
+  // The widest light brings the ambient term too, unless that would stretch its lookup over the whole
+  // picture.
+  const auto widest =
+      std::ranges::max_element(frame.lights, {}, [](const LightPlan& plan) { return plan.reach.area(); });
+  const std::size_t lead =
+      widest->reach == screen_ || !widest->cells.empty() ? widest - frame.lights.begin() : lights.size();
   const LightPlan no_plan;
   const Job first = lead < lights.size() ? Job{lights[lead], frame.lights[lead], Output::color, true}
                                          : Job{darkness, no_plan, Output::color, true};

@@ -35,6 +35,7 @@ class Recipes {
 
   gl::ProgramSource gbuffer(bool cutout) const;
   gl::ProgramSource background() const;
+  gl::ProgramSource away() const;
   gl::ProgramSource caster(bool cutout) const;
   gl::ProgramSource receiver(const ReceiverVariant& variant, bool cutout) const;
   gl::ProgramSource preview() const;

@@ -45,6 +45,7 @@ struct Renderer::State {
 
   void draw_shadows(Counters& counters) {
     planner.plan(spec.needs_receivers() ? stage.read_receivers() : std::span<const Receiver>(), plan);
+    maps.allocate(plan.depth);
     shadow_pass.draw(plan, counters);
   }
 

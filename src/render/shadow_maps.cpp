@@ -19,29 +19,35 @@ gl::Texture indirection_cube() {
 
 }  // namespace
 
-gl::Format map_format(Depth depth) {
-  constexpr std::array formats{gl::rgba8, gl::r32f, gl::depth16, gl::depth24, gl::depth32f};
-  return formats[static_cast<int>(depth)];
-}
-
 ShadowMaps::ShadowMaps(const Spec& spec, const MapLayout& layout, const FilterShape& filter,
                        const gl::Features& features)
-    : layout_(layout), targets_a_page_(layout.cube && spec.submit == Submit::passes ? 6 : 1) {
-  if (layout.pages == 0) return;
-  const bool native = is_native(spec.depth);
-  const GLenum kind = layout.cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
-  if (!native)
-    depth_buffer_.emplace(
-        gl::TextureSettings{has_face_targets() ? GL_TEXTURE_2D : kind, gl::depth24, layout.page_size});
+    : layout_(layout),
+      linear_(!filter.nearest),
+      llvmpipe_(features.llvmpipe),
+      targets_a_page_(layout.cube && spec.submit == Submit::passes ? 6 : 1) {
   if (spec.lookup == Lookup::indirection) indirection_ = indirection_cube();
-  if (native && features.llvmpipe) {
-    blank_target_.emplace({&blank_.emplace(
-        gl::TextureSettings{.format = map_format(spec.depth), .size = {layout.tile_side, 128}})});
+  allocate(spec.depth == Depth::automatic ? Depth::d16 : spec.depth);
+}
+
+void ShadowMaps::allocate(Depth depth) {
+  if (layout_.pages == 0 || std::exchange(depth_, depth) == depth) return;
+  constexpr std::array formats{gl::rgba8, gl::r32f, gl::depth16, gl::depth24, gl::depth32f};
+  const gl::Format format = formats[static_cast<int>(depth)];
+  const bool native = is_native(depth);
+  const GLenum kind = layout_.cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
+  targets_.clear();
+  pages_.clear();
+  if (!native) {
+    depth_buffer_.emplace(
+        gl::TextureSettings{has_face_targets() ? GL_TEXTURE_2D : kind, gl::depth24, layout_.page_size});
+  } else if (llvmpipe_) {
+    blank_target_.emplace(
+        {&blank_.emplace(gl::TextureSettings{.format = format, .size = {layout_.tile_side, 128}})});
     clear_all();
   }
-  for (int page = 0; page < layout.pages; ++page) {
-    std::vector<const gl::Texture*> attachments{&pages_.emplace_back(gl::TextureSettings{
-        kind, map_format(spec.depth), layout.page_size, native && !filter.nearest, native})};
+  for (int page = 0; page < layout_.pages; ++page) {
+    std::vector<const gl::Texture*> attachments{&pages_.emplace_back(
+        gl::TextureSettings{kind, format, layout_.page_size, native && linear_, native})};
     if (depth_buffer_) attachments.push_back(&*depth_buffer_);
     for (int face = 0; face < targets_a_page_; ++face) {
       targets_.emplace_back(attachments, has_face_targets() ? face : gl::Framebuffer::all_faces);

@@ -10,13 +10,14 @@
 
 namespace omnishadow {
 
-gl::Format map_format(Depth depth);
-
 /// A technique's shadow textures, as targets and as the lookup's input.
 class ShadowMaps {
  public:
   ShadowMaps(const Spec& spec, const MapLayout& layout, const FilterShape& filter,
              const gl::Features& features);
+
+  /// Replaces the textures if they have another format.
+  void allocate(Depth depth);
 
   const MapLayout& layout() const { return layout_; }
 
@@ -40,6 +41,9 @@ class ShadowMaps {
 
  private:
   MapLayout layout_;
+  bool linear_;
+  bool llvmpipe_;
+  std::optional<Depth> depth_;
   int targets_a_page_;
   std::vector<gl::Texture> pages_;
   std::optional<gl::Texture> depth_buffer_;  ///< Colour formats only; all pages share it.

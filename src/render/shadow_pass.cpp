@@ -31,7 +31,7 @@ ShadowPass::ShadowPass(Stage::State& stage, const Spec& spec, const Tuning& tuni
 void ShadowPass::draw(const FramePlan& frame, Counters& counters) const {
   const Enabled depth_test(GL_DEPTH_TEST);
   const Enabled polygon_offset(GL_POLYGON_OFFSET_FILL, is_native(spec_.depth));
-  glPolygonOffset(tuning_.slope, tuning_.offset);
+  glPolygonOffset(tuning_.slope, depth_offset(spec_, frame.depth));
   if (spec_.picks_triangles()) {
     glBindVertexArray(picked_array_.id());
     gl::upload(GL_ELEMENT_ARRAY_BUFFER, picked_triangles_, frame.triangles, GL_STREAM_DRAW);
@@ -68,7 +68,7 @@ void ShadowPass::start_page(const FramePlan& frame, int page, int face, Counters
     }
   }
   const gl::Framebuffer& target = maps_.target(page, face);
-  counters.storage_bytes += texels * texel_bytes(spec_.depth);
+  counters.storage_bytes += texels * texel_bytes(frame.depth);
 
   const std::int64_t whole = Rect{.size = target.size()}.area();
   const bool by_tile = spec_.fit != Fit::none || 2 * texels < whole;

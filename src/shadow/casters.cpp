@@ -122,8 +122,11 @@ std::vector<Caster> prepare_casters(const Scene& scene, bool simplify) {
       const Piece piece = std::move(pieces[index]);
       LocalMesh mesh(scene, piece);
       Caster& caster = by_part[part_index][index];
-      caster = {
-          {}, piece.shell, part.cutout ? static_cast<int>(part_index) : Draw::opaque, {clustered(mesh, 0)}};
+      caster = {{},
+                piece.shell,
+                piece.chunk,
+                part.cutout ? static_cast<int>(part_index) : Draw::opaque,
+                {clustered(mesh, 0)}};
       for (const Cluster& cluster : caster.levels[0].clusters) caster.bounds.add(cluster.bounds);
       // Moving a cutout's vertices would move its holes.
       if (simplify && !part.cutout) add_coarser_levels(mesh, piece.chunk, caster.levels);

@@ -31,6 +31,7 @@ struct Level {
 struct Caster {
   Bounds bounds;
   Shell shell;
+  bool chunk = false;  ///< It is only some of its shell.
   int cutout_part = Draw::opaque;
   std::vector<Level> levels;  ///< The original, then ever coarser ones.
 };

@@ -2,9 +2,11 @@
 
 #include <tuple>
 
+#include <glm/geometric.hpp>
+
 #include "shadow/face_box.hpp"
 #include "shadow/face_grid.hpp"
-#include "shadow/frustum.hpp"
+#include "shadow/shell.hpp"
 
 namespace omnishadow {
 namespace {
@@ -19,6 +21,27 @@ const Area nowhere(vast, vast, -vast, -vast);
 const Area everywhere = -nowhere;
 
 bool meet(Area a, Area b) { return a.x <= b.z && a.y <= b.w && b.x <= a.z && b.y <= a.w; }
+
+Area united(Area a, Area b) {
+  return {std::min(a.x, b.x), std::min(a.y, b.y), std::max(a.z, b.z), std::max(a.w, b.w)};
+}
+
+/// Whether a triangle in face space is seen from the light within some 4 degrees of edge-on.
+bool is_steep(const std::array<glm::vec3, 3>& corners) {
+  const glm::dvec3 normal =
+      glm::cross(glm::dvec3(corners[1] - corners[0]), glm::dvec3(corners[2] - corners[0]));
+  const glm::dvec3 centre(corners[0] + corners[1] + corners[2]);
+  const double height = glm::dot(normal, centre);
+  return height * height < 0.005 * glm::dot(normal, normal) * glm::dot(centre, centre);
+}
+
+/// A triangle that is large on the tile, or reaches behind the light.
+struct LargeTriangle {
+  glm::uvec3 vertices;
+  std::array<glm::vec3, 3> corners;  ///< In face space.
+  Area area;
+  float depth;
+};
 
 /// Whether a triangle of twice this signed `area` may hold a texel centre from `first` to one past it.
 bool holds_a_centre(const std::array<glm::vec3, 3>& corners, float area, glm::ivec2 first) {
@@ -80,13 +103,15 @@ class Picker {
            level[1].error * face_.density <= spec_.simplify * depth)
       ++level;
 
-    // From outside a surface, a ray that misses its holes meets a front face first.
-    holes_.assign(1, everywhere);
-    if (spec_.facing == Facing::front && !caster.shell.bounds.empty() &&
-        distance_to(caster.shell.bounds, job_.light.position) > 0) {
-      holes_.clear();
-      for (const Bounds& hole : caster.shell.holes) holes_.push_back(area_of(slopes_in_face(hole)));
+    const bool fronts_do =
+        spec_.facing == Facing::front && is_outside(job_.scene, caster, job_.light.position);
+    holes_.assign(fronts_do ? 0 : 1, everywhere);
+    for (const Bounds& hole : caster.shell.holes) {
+      if (fronts_do) holes_.push_back(area_of(slopes_in_face(hole)));
     }
+    occludes_ = spec_.occlusion == Occlusion::on && caster.cutout_part == Draw::opaque;
+    large_backs_.clear();
+    steep_.clear();
 
     const auto first = static_cast<std::uint32_t>(picked_.triangles.size());
     for (const Cluster& cluster : level->clusters) {
@@ -94,18 +119,20 @@ class Picker {
       if (spec_.cull >= Cull::clusters && !may_matter(slopes)) continue;
       Area backs_needed = nowhere;
       for (const Area& hole : holes_) {
-        if (meet(hole, area_of(slopes)))
-          backs_needed = {glm::min(glm::vec2(backs_needed), glm::vec2(hole)),
-                          std::max(backs_needed.z, hole.z), std::max(backs_needed.w, hole.w)};
+        if (meet(hole, area_of(slopes))) backs_needed = united(backs_needed, hole);
       }
-      add_cluster(*level, cluster, spec_.facing == Facing::both ? everywhere : backs_needed,
-                  caster.cutout_part == Draw::opaque);
+      add_cluster(*level, cluster, fronts_do ? backs_needed : everywhere);
+    }
+    // Slope bias pushes a steep front face behind its own back faces, which then cast the shadow in its
+    // place.
+    for (const LargeTriangle& back : large_backs_) {
+      if (std::ranges::any_of(steep_, [&](Area steep) { return meet(steep, back.area); })) add_large(back);
     }
     const auto count = static_cast<std::uint32_t>(picked_.triangles.size() - first);
     if (count > 0) append_draw(picked_.draws, {first, count, 1U << job_.index, caster.cutout_part});
   }
 
-  void add_cluster(const Level& level, const Cluster& cluster, Area backs_needed, bool opaque) {
+  void add_cluster(const Level& level, const Cluster& cluster, Area backs_needed) {
     const std::uint32_t* vertices = &level.vertices[cluster.first_vertex];
     std::array<glm::vec3, cluster_vertices> local;   // In face space.
     std::array<glm::vec3, cluster_vertices> mapped;  // Texels and depth.
@@ -114,47 +141,71 @@ class Picker {
       mapped[i] = {face_.texel_of(glm::vec2(local[i]) * (1 / std::max(local[i].z, 1e-20F))), local[i].z};
     }
 
-    const bool drop = spec_.cull == Cull::triangles;
-    const bool test = drop || spec_.occlusion == Occlusion::on || spec_.receivers == Receivers::shadowed;
-    const glm::vec2 size(face_.tile.size);
     const std::uint8_t* corners = &level.corners[cluster.first_corner];
     for (int i = 0; i < cluster.triangle_count; ++i, corners += 3) {
       const std::array on_map{mapped[corners[0]], mapped[corners[1]], mapped[corners[2]]};
-      const auto in_face = [&] {
-        return std::array{local[corners[0]], local[corners[1]], local[corners[2]]};
+      const glm::vec3 low = glm::min(glm::min(on_map[0], on_map[1]), on_map[2]);
+      const glm::vec3 high = glm::max(glm::max(on_map[0], on_map[1]), on_map[2]);
+      const Area area(low.x, low.y, high.x, high.y);
+      const auto triangle = [&] {
+        return glm::uvec3(vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]);
       };
-      glm::vec3 low = glm::min(glm::min(on_map[0], on_map[1]), on_map[2]);
-      glm::vec3 high = glm::max(glm::max(on_map[0], on_map[1]), on_map[2]);
+      if (low.z <= 1e-20F || std::max(high.x - low.x, high.y - low.y) >= FaceGrid::cell_side) {
+        const Area reach = low.z > 1e-20F ? area : high.z > 0 ? everywhere : nowhere;
+        sort_large({triangle(),
+                    {local[corners[0]], local[corners[1]], local[corners[2]]},
+                    reach,
+                    std::max(low.z, 0.F)},
+                   backs_needed);
+        continue;
+      }
       // Face space is left-handed, so a triangle that faces the light has a positive area.
-      float area = (on_map[1].x - on_map[0].x) * (on_map[2].y - on_map[0].y) -
-                   (on_map[1].y - on_map[0].y) * (on_map[2].x - on_map[0].x);
-      if (low.z <= 1e-20F) {
-        const auto [a, b, c] = in_face();
-        area = glm::dot(a, glm::cross(b - a, c - a));
-        low = glm::vec3(0);
-        high = high.z > 0 ? glm::vec3(size, high.z) : low;
-      }
-      if (area < 0 && !meet(backs_needed, {glm::vec2(low), glm::vec2(high)})) continue;
-
-      float depth = 0;
-      if (test) {
-        const glm::ivec2 first(glm::clamp(glm::vec2(low) + (0.5F - snapping), glm::vec2(0), size));
-        const glm::ivec2 end(glm::clamp(glm::vec2(high) + (0.5F + snapping), glm::vec2(0), size));
-        const int extent = std::max(end.x - first.x, end.y - first.y);
-        depth = vast;
-        if (first.x < end.x && first.y < end.y) {
-          if (extent > FaceGrid::cell_side || low.z == 0) {
-            depth = grid_.cast(in_face(), low, high, low.z, opaque && spec_.occlusion == Occlusion::on);
-          } else if ((extent > 2 || holds_a_centre(on_map, area, first)) &&
-                     grid_.cast_small(first, end - 1, low.z)) {
-            depth = low.z;
-          }
-        }
-      }
-      if (drop && depth >= vast) continue;
-      picked_.nearest = std::min(picked_.nearest, depth);
-      picked_.triangles.emplace_back(vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]);
+      const float twice_area = (on_map[1].x - on_map[0].x) * (on_map[2].y - on_map[0].y) -
+                               (on_map[1].y - on_map[0].y) * (on_map[2].x - on_map[0].x);
+      if (twice_area < 0 && !meet(backs_needed, area)) continue;
+      const glm::ivec4 centres = centres_in(area);
+      const glm::ivec2 first(centres);
+      const glm::ivec2 count = glm::ivec2(centres.z, centres.w) - first;
+      const bool matters = tests_ && std::min(count.x, count.y) > 0 &&
+                           (std::max(count.x, count.y) > 2 || holds_a_centre(on_map, twice_area, first)) &&
+                           grid_.cast_small(first, first + count - 1, low.z);
+      if (matters || !drops_) keep(triangle(), low.z);
     }
+  }
+
+  /// The texels of the tile whose centres may lie in `area`: the first column and row, then those past the
+  /// last.
+  glm::ivec4 centres_in(Area area) const {
+    return glm::clamp(area + 0.5F + Area(-snapping, -snapping, snapping, snapping), Area(0),
+                      Area(face_.tile.size, face_.tile.size));
+  }
+
+  void sort_large(const LargeTriangle& triangle, Area backs_needed) {
+    const glm::ivec4 centres = centres_in(triangle.area);
+    if (drops_ && (centres.x >= centres.z || centres.y >= centres.w)) return;
+    const auto& [a, b, c] = triangle.corners;
+    const bool back = glm::dot(glm::dvec3(a), glm::cross(glm::dvec3(b - a), glm::dvec3(c - a))) < 0;
+    if (back && backs_needed != everywhere && !meet(backs_needed, triangle.area)) {
+      large_backs_.push_back(triangle);
+    } else if (add_large(triangle) && !back && is_steep(triangle.corners)) {
+      if (steep_.size() < 32) steep_.push_back(nowhere);
+      steep_.back() = united(steep_.back(), triangle.area);
+    }
+  }
+
+  bool add_large(const LargeTriangle& triangle) {
+    const Area& area = triangle.area;
+    const float depth =
+        tests_ ? grid_.cast(triangle.corners, {area.x, area.y}, {area.z, area.w}, triangle.depth, occludes_)
+               : 0;
+    if (drops_ && depth >= vast) return false;
+    keep(triangle.vertices, depth);
+    return true;
+  }
+
+  void keep(glm::uvec3 triangle, float depth) {
+    picked_.nearest = std::min(picked_.nearest, depth);
+    picked_.triangles.push_back(triangle);
   }
 
   const CullJob& job_;
@@ -164,7 +215,14 @@ class Picker {
   glm::mat3 space_;
   FaceGrid& grid_;
   Picked& picked_;
+  bool drops_ = spec_.cull == Cull::triangles;
+  bool tests_ = drops_ || spec_.occlusion == Occlusion::on || spec_.receivers == Receivers::shadowed;
+
+  // Of the caster in hand.
+  bool occludes_ = false;
   std::vector<Area> holes_;
+  std::vector<Area> steep_;
+  std::vector<LargeTriangle> large_backs_;
 };
 
 }  // namespace

@@ -20,7 +20,9 @@ void sort_receivers(std::span<const Receiver> receivers, const Light& light,
     const glm::vec3 high = receiver.box.high - light.position;
     const glm::vec3 gap = glm::max(glm::max(low, -high), 0.F);
     if (glm::dot(gap, gap) > squared_range) continue;
-    cells[receiver.cell] = Cell::shadowed;
+    const bool away = glm::dot(receiver.normal, low) > 0;
+    cells[receiver.cell] = away ? Cell::away : Cell::shadowed;
+    if (away) continue;
 
     // A box touches a face only if it goes at least as far down that axis as it stays from the light on any.
     const float least_depth = 0.9999F * std::max(std::max(gap.x, gap.y), gap.z);

@@ -43,6 +43,7 @@ FacePlan whole_face(int size, int gutter);
 /// What a light does to a cell of the picture.
 enum class Cell : std::uint8_t {
   unreached,
+  away,      ///< All of it faces away from the light.
   lit,       ///< No caster can fall on it, so it needs no lookup.
   shadowed,  ///< One may.
 };
@@ -68,6 +69,7 @@ struct LightPlan {
 
 /// What to draw for one frame, and where. The shadow pass and the lookup both read it.
 struct FramePlan {
+  Depth depth = Depth::d24;       ///< Never `automatic`.
   std::vector<LightPlan> lights;  ///< One for each of the scene's.
   /// What the draws index, where the technique picks its own triangles; else they index the scene's.
   std::vector<glm::uvec3> triangles;

@@ -46,6 +46,25 @@ void Planner::plan(std::span<const Receiver> receivers, FramePlan& frame) {
     }
   }
   place_tiles(layout_, frame.lights);
+
+  frame.depth = spec_.depth == Depth::automatic ? Depth::d16 : spec_.depth;
+  for (std::size_t index = 0; index < work_.size() && spec_.depth == Depth::automatic; ++index) {
+    if (!fits_16_bits(scene_.lights[index], work_[index], frame.lights[index])) frame.depth = Depth::d24;
+  }
+}
+
+bool Planner::fits_16_bits(const Light& light, const Work& work, const LightPlan& plan) const {
+  for (int index = 0; index < 6; ++index) {
+    if (plan.faces[index].tile.empty()) continue;
+    float farthest = spec_.needs_receivers() ? 0 : farthest_distance(scene_.bounds, light.position);
+    for (const FaceReceiver& receiver : work.receivers[index].items) {
+      if (plan.cells[receiver.cell] == Cell::shadowed) farthest = std::max(farthest, receiver.slopes.high.z);
+    }
+    // A step of depth is depth^2 / (65536 near), and a texel is depth / density wide: the step must be the
+    // smaller.
+    if (std::min(farthest, light.range) * plan.faces[index].density > 65536 * plan.near) return false;
+  }
+  return true;
 }
 
 void Planner::plan_light(const Light& light, std::span<const Receiver> receivers, Work& work,
@@ -55,7 +74,7 @@ void Planner::plan_light(const Light& light, std::span<const Receiver> receivers
     const glm::ivec2 grid = cell_grid(scene_.camera.size);
     plan.cells.assign(static_cast<std::size_t>(grid.x) * grid.y, Cell::unreached);
     sort_receivers(receivers, light, work.receivers, plan.cells);
-    plan.reach = enclose(merge_cells(plan.cells, scene_.camera.size, Cell::lit, Cell::shadowed));
+    plan.reach = enclose(merge_cells(plan.cells, scene_.camera.size, Cell::away, Cell::shadowed));
   }
   if (plan.reach.empty() || !light.shadows || spec_.storage == Storage::none) {
     std::ranges::replace(plan.cells, Cell::shadowed, Cell::lit);

@@ -32,6 +32,8 @@ class Planner {
   void choose_triangles(const Light& light, Work& work, LightPlan& plan) const;
   void crop_faces(const Work& work, LightPlan& plan) const;
 
+  bool fits_16_bits(const Light& light, const Work& work, const LightPlan& plan) const;
+
   const Scene& scene_;
   const Clearance& clearance_;
   std::span<const Caster> casters_;

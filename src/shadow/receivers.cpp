@@ -62,6 +62,21 @@ span_of_cell(const DepthImage& image, const glm::mat3& rays, glm::ivec2 cell, fl
   return span;
 }
 
+/// See Receiver::normal.
+glm::vec3 flat_normal(const DepthImage& image, glm::ivec2 cell, const PixelSpan& span, float pixel) {
+  // With all four corners seen, the pixels cannot lie in one plane by being in one line.
+  for (const glm::ivec2 corner : {glm::ivec2(0, 0), {1, 0}, {0, 1}, {1, 1}}) {
+    const glm::ivec2 at = cell * cell_pixels + corner * (cell_pixels - 1);
+    if (image.depths[static_cast<std::size_t>(at.y) * image.row_length() + at.x] == 0) return {};
+  }
+  glm::vec3 normal(0);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (span.high[axis] - span.low[axis] < pixel * span.low.w / 32)
+      normal[axis] = span.low[axis] < 0 ? 1 : -1;
+  }
+  return normal;
+}
+
 }  // namespace
 
 void find_receivers(const Camera& camera, const DepthImage& image, std::vector<Receiver>& receivers) {
@@ -85,6 +100,7 @@ void find_receivers(const Camera& camera, const DepthImage& image, std::vector<R
         add(span_of_cell(image, rays, cell, middle, endless));
       } else {
         add(whole);
+        if (whole.low.w <= whole.high.w) receivers.back().normal = flat_normal(image, cell, whole, pixel);
       }
     }
   }

@@ -21,8 +21,10 @@ struct DepthImage {
 /// What the camera sees in one cell or, where the cell spans a step in depth, on one side of the step.
 struct Receiver {
   Bounds box;
-  int cell = 0;     ///< Counted row by row.
-  float pixel = 0;  ///< The width of its nearest pixel, in world units.
+  int cell = 0;        ///< Counted row by row.
+  float pixel = 0;     ///< The width of its nearest pixel, in world units.
+  glm::vec3 normal{};  ///< If all of its cell lies in a plane across one axis, that axis, towards the camera;
+                       ///< else zero.
 };
 
 /// Boxes that hold every point that the camera sees, cell by cell and row by row.

@@ -18,10 +18,9 @@ struct FilterShape {
 /// bad.
 FilterShape read_filter_shape(std::string_view source, std::string_view file);
 
-/// A technique's settings in texels and depth units, with each `auto` resolved.
+/// A technique's settings in texels, with each `auto` resolved.
 struct Tuning {
   float slope = 0;
-  float offset = 0;
   float normal = 0;
   float pull = 0;     ///< Towards the light; it is what `bias=auto` means, and spares inside corners.
   int footprint = 0;  ///< Texels from a receiver to the farthest one that its lookup may read.
@@ -29,6 +28,10 @@ struct Tuning {
 };
 
 Tuning resolve_tuning(const Spec& spec, const FilterShape& filter);
+
+/// The rasteriser's constant bias, in units of `depth`. `auto` covers rounding to it, or the arithmetic if
+/// that is coarser.
+float depth_offset(const Spec& spec, Depth depth);
 
 /// What the lookup moves a receiver by, apart from the normal offset in texels.
 struct LookupBias {

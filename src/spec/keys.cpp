@@ -89,9 +89,10 @@ const std::vector<KeyRow>& key_rows() {
              &Spec::storage),
       number({"size", {}, "texels", "The side of one face"}, &Spec::size, 4, limits::map_size),
       choice({"depth",
-              {"rgba8", "r32f", "d16", "d24", "d32f"},
+              {"rgba8", "r32f", "d16", "d24", "d32f", "auto"},
               "",
-              "Distance in a colour target, or the depth buffer itself"},
+              "Distance in a colour target, or the depth buffer itself; auto is d16 in frames where that is "
+              "enough, else d24"},
              &Spec::depth),
       choice({"submit", {"passes", "geometry", "instanced"}, "", "How triangles reach the faces"},
              &Spec::submit),
@@ -165,8 +166,8 @@ const std::vector<Preset>& presets() {
       {"paraboloid", "storage=paraboloid,depth=d24,submit=passes,filter=bilinear",
        "Two hemispheres; wrong on large triangles"},
       {"fast",
-       "storage=atlas,depth=d24,submit=passes,filter=bilinear,taps=merged,fit=size,cull=triangles,facing="
-       "front,receivers=shadowed,occlusion=on,simplify=0.3",
+       "storage=atlas,depth=auto,submit=passes,filter=bilinear,taps=merged,fit=size,cull=triangles,facing="
+       "front,receivers=shadowed,occlusion=on,simplify=0.4",
        "Ours: the least time at cube-passes' filter and error"},
       {"none", "", "No shadows: the timing floor"},
   };

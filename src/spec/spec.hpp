@@ -10,7 +10,7 @@
 namespace omnishadow {
 
 enum class Storage { atlas, cube, paraboloid, none };
-enum class Depth { rgba8, r32f, d16, d24, d32f };
+enum class Depth { rgba8, r32f, d16, d24, d32f, automatic };
 enum class Submit { passes, geometry, instanced };
 enum class Lookup { math, indirection };
 enum class Taps { all, merged };
