@@ -1,0 +1,1 @@
+omnishadow_test(render omnishadow_render omnishadow_scene omnishadow_truth omnishadow_score omnishadow_base)

@@ -1,0 +1,1 @@
+omnishadow_test(shadow omnishadow_shadow omnishadow_scene)

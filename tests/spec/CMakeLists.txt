@@ -1,0 +1,1 @@
+omnishadow_test(spec omnishadow_spec)
