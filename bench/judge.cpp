@@ -82,10 +82,8 @@ Scores Judge::score(Renderer& renderer) const {
 const Image& Judge::unshadowed_frame(Stage& stage, const Spec& spec) {
   Image& frame = unshadowed_[{spec.shaders, spec.shading}];
   if (frame.bytes.empty()) {
-    Spec none = parse_spec("none");
-    none.shaders = spec.shaders;
-    none.shading = spec.shading;
-    Renderer renderer(stage, none);
+    // Not the preset, which picks its own shading: that would round differently.
+    Renderer renderer(stage, {.storage = Storage::none, .shading = spec.shading, .shaders = spec.shaders});
     frame = fresh_frame(renderer);
   }
   return frame;

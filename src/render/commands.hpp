@@ -49,6 +49,15 @@ inline void begin_pass(const gl::Framebuffer& target, std::int64_t texels, Count
   counters.attachment_bytes += texels * target.texel_bytes();
 }
 
+/// Draws a run of the bound index buffer.
+inline void draw_triangles(std::uint32_t first, std::uint32_t count, int instances, Counters& counters) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset into the index buffer as a pointer.
+  const auto* offset = reinterpret_cast<const void*>(first * sizeof(glm::uvec3));
+  glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(3 * count), GL_UNSIGNED_INT, offset, instances);
+  ++counters.draws;
+  counters.triangles += std::uint64_t{count} * instances;
+}
+
 /// Sets every channel of the bound target's colour attachments to `color` and its depth to `depth`, with the
 /// stencil zero. An empty value leaves that alone.
 inline void clear_target(std::optional<float> color, std::optional<float> depth) {

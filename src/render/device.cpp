@@ -34,21 +34,6 @@ const gl::Program& Device::State::program(const gl::ProgramSource& source) {
   return entry->second;
 }
 
-void Device::State::draw(std::uint32_t first, std::uint32_t count, int instances, Counters& counters) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset into the index buffer as a pointer.
-  const auto* offset = reinterpret_cast<const void*>(first * sizeof(glm::uvec3));
-  glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(3 * count), GL_UNSIGNED_INT, offset, instances);
-  ++counters.draws;
-  counters.triangles += std::uint64_t{count} * instances;
-
-  // llvmpipe sets triangles up on this thread, and its other threads fill them only after a flush.
-  unflushed += count;
-  if (context.features().llvmpipe && unflushed >= 4000) {
-    glFlush();
-    unflushed = 0;
-  }
-}
-
 void Device::State::cover(std::span<const Rect> rects, glm::ivec2 viewport, Counters& counters) const {
   if (rects.empty()) return;
   // One rectangle is cut from one triangle, since pixels along a diagonal are shaded twice.

@@ -17,8 +17,6 @@ struct Device::State {
   const ShaderSet& shaders(const std::filesystem::path& folder);
   /// Built once for each source, with its samplers on their units.
   const gl::Program& program(const gl::ProgramSource& source);
-  /// Draws triangles from the bound vertex array.
-  void draw(std::uint32_t first, std::uint32_t count, int instances, Counters& counters);
   /// Runs a program that starts with screen.vert over some rectangles of a viewport of this size, at the
   /// origin.
   void cover(std::span<const Rect> rects, glm::ivec2 viewport, Counters& counters) const;
@@ -27,7 +25,6 @@ struct Device::State {
   std::filesystem::path default_shaders;
   gl::Buffer corners;
   gl::VertexArray corner_array;
-  std::uint64_t unflushed = 0;  ///< Triangles.
   std::map<std::filesystem::path, ShaderSet> shader_sets;
   std::map<gl::ProgramSource, gl::Program> programs;
 };

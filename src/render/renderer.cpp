@@ -12,11 +12,15 @@ namespace omnishadow {
 
 namespace {
 
-/// The floor must be leaner than any technique, so with several lights it too leaves out the cells that each
-/// does not reach.
+/// The floor must be leaner than any technique. One light needs no G-buffer; with several, it too leaves out
+/// the cells that each does not reach.
 Spec leanest_if_none(Spec spec, const Scene& scene) {
-  if (spec.storage == Storage::none && spec.shading == Shading::deferred && scene.lights.size() > 1)
+  if (spec.preset != "none") return spec;
+  if (scene.lights.size() == 1) {
+    spec.shading = Shading::forward;
+  } else {
     spec.receivers = Receivers::visible;
+  }
   return spec;
 }
 

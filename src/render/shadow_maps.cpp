@@ -42,7 +42,7 @@ void ShadowMaps::allocate(Depth depth) {
         gl::TextureSettings{has_face_targets() ? GL_TEXTURE_2D : kind, gl::depth24, layout_.page_size});
   } else if (llvmpipe_) {
     blank_target_.emplace(
-        {&blank_.emplace(gl::TextureSettings{.format = format, .size = {layout_.tile_side, 128}})});
+        {&blank_.emplace(gl::TextureSettings{.format = format, .size = {layout_.page_size.x, 32}})});
     clear_all();
   }
   for (int page = 0; page < layout_.pages; ++page) {
@@ -84,19 +84,19 @@ void ShadowMaps::set_readable(int page, bool readable) const {
 
 void ShadowMaps::clear_all() const { clear_target(depth_buffer_ ? std::optional(1.F) : std::nullopt, 1.F); }
 
-void ShadowMaps::clear_tiles(std::span<const Rect> tiles) const {
+void ShadowMaps::clear_tiles(std::vector<Rect> tiles) const {
   const Enabled scissor(GL_SCISSOR_TEST, !blank_target_);
-  for (const Rect& tile : tiles) {
+  for (const Rect& area : join_tiles(std::move(tiles))) {
     if (!blank_target_) {
-      set_scissor(tile);
+      set_scissor(area);
       clear_all();
       continue;
     }
     // llvmpipe clears under a scissor by shading a quad, but copies depth at the speed of memory.
     const int strip = blank_target_->size().y;
-    for (int y = 0; y < tile.size.y; y += strip) {
-      blank_target_->copy_depth(tile.origin + glm::ivec2(0, y),
-                                {tile.size.x, std::min(strip, tile.size.y - y)});
+    for (int y = 0; y < area.size.y; y += strip) {
+      blank_target_->copy_depth(area.origin + glm::ivec2(0, y),
+                                {area.size.x, std::min(strip, area.size.y - y)});
     }
   }
 }

@@ -33,7 +33,7 @@ class ShadowMaps {
   void set_readable(int page, bool readable) const;
 
   /// Sets some tiles of the bound target to the farthest depth.
-  void clear_tiles(std::span<const Rect> tiles) const;
+  void clear_tiles(std::vector<Rect> tiles) const;
   void clear_all() const;
 
   /// Fills every page with the nearest depth, which shadows everything.

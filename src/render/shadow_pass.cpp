@@ -74,7 +74,7 @@ void ShadowPass::start_page(const FramePlan& frame, int page, int face, Counters
   const bool by_tile = spec_.fit != Fit::none || 2 * texels < whole;
   begin_pass(target, by_tile ? texels : std::max(texels, whole), counters);
   if (by_tile) {
-    maps_.clear_tiles(tiles);
+    maps_.clear_tiles(std::move(tiles));
   } else {
     maps_.clear_all();
   }
@@ -124,8 +124,8 @@ void ShadowPass::submit(const Light& light, const LightPlan& plan, std::span<con
       }
       if (cutout) stage_.buffers.bind_cutout(stage_.scene.parts[draw.cutout_part].cutout.value(), *program);
       program->set("faces", instanced ? face_list(draw.faces) : static_cast<int>(draw.faces));
-      stage_.device.draw(draw.first_triangle, draw.triangle_count, instanced ? std::popcount(draw.faces) : 1,
-                         counters);
+      draw_triangles(draw.first_triangle, draw.triangle_count, instanced ? std::popcount(draw.faces) : 1,
+                     counters);
     }
   }
 }

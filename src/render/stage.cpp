@@ -94,7 +94,7 @@ void Stage::State::draw_view(const ProgramPair& pair, const Light* light, const 
       if (part->cutout) buffers.bind_cutout(*part->cutout, *program);
       const glm::ivec3 albedo(glm::round(1023.F * glm::clamp(part->color, 0.F, 1.F)));
       program->set("albedo", albedo.r | albedo.g << 10 | albedo.b << 20);
-      device.draw(part->first_triangle, part->triangle_count, 1, counters);
+      draw_triangles(part->first_triangle, part->triangle_count, 1, counters);
     }
   }
 }

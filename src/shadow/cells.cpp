@@ -30,6 +30,18 @@ std::vector<Rect> merge_cells(std::span<const Cell> cells, glm::ivec2 picture, C
   return rects;
 }
 
+void close_gaps(std::span<Cell> cells, int columns) {
+  constexpr int longest_gap = 8;
+  for (auto row = cells.begin(); row != cells.end(); row += columns) {
+    for (auto at = std::find(row, row + columns, Cell::shadowed); at != row + columns;) {
+      const auto next = std::find(at + 1, row + columns, Cell::shadowed);
+      if (next != row + columns && next - at <= longest_gap + 1)
+        std::replace(at, next, Cell::lit, Cell::shadowed);
+      at = next;
+    }
+  }
+}
+
 Rect enclose(std::span<const Rect> rects) {
   if (rects.empty()) return {};
   glm::ivec2 low = rects[0].origin;

@@ -7,6 +7,9 @@
 
 namespace omnishadow {
 
+/// The side, in texels, below which no face is shrunk.
+constexpr int least_face = 16;
+
 /// A receiver as one face sees it.
 struct FaceReceiver {
   Bounds box;     ///< In face space.

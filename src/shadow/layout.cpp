@@ -61,4 +61,19 @@ void place_tiles(const MapLayout& layout, std::vector<LightPlan>& lights) {
   for (std::vector<Rect*>& tiles : pages) pack_rows(tiles, layout.page_size.x);
 }
 
+std::vector<Rect> join_tiles(std::vector<Rect> tiles) {
+  std::ranges::sort(tiles, {}, [](const Rect& tile) { return std::pair(tile.origin.y, tile.origin.x); });
+  std::vector<Rect> joined;
+  for (const Rect& tile : tiles) {
+    // Along a row, tiles touch and get no taller.
+    if (joined.empty() || joined.back().origin.y != tile.origin.y ||
+        4 * tile.size.y < 3 * joined.back().size.y) {
+      joined.push_back(tile);
+    } else {
+      joined.back().size.x += tile.size.x;
+    }
+  }
+  return joined;
+}
+
 }  // namespace omnishadow

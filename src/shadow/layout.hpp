@@ -22,4 +22,7 @@ MapLayout lay_out_maps(Storage storage, int tile_side, int lights, int max_side)
 /// Gives each light that has a face a page, and each of its tiles a place there, in rows from the origin.
 void place_tiles(const MapLayout& layout, std::vector<LightPlan>& lights);
 
+/// Fewer rectangles that cover these placed tiles, and little else.
+std::vector<Rect> join_tiles(std::vector<Rect> tiles);
+
 }  // namespace omnishadow

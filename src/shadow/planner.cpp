@@ -129,6 +129,12 @@ void Planner::choose_triangles(const Light& light, Work& work, LightPlan& plan) 
       if (receiver.may_be_shadowed) plan.cells[receiver.cell] = Cell::shadowed;
     }
   }
+  close_gaps(plan.cells, cell_grid(scene_.camera.size).x);
+  for (int index = 0; index < 6 && spec_.fit == Fit::size; ++index) {
+    // With nothing on it, a face needs only a few clear texels.
+    if (work.picked[index].triangles.empty())
+      plan.faces[index] = whole_face(std::min(least_face, spec_.size), tuning_.gutter);
+  }
   crop_faces(work, plan);
 }
 

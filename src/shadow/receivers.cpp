@@ -5,6 +5,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "base/parallel.hpp"
 #include "shadow/view.hpp"
 
 namespace omnishadow {
@@ -77,33 +78,38 @@ glm::vec3 flat_normal(const DepthImage& image, glm::ivec2 cell, const PixelSpan&
   return normal;
 }
 
+void add_row(const Camera& camera, const DepthImage& image, int row, std::vector<Receiver>& receivers) {
+  const glm::mat3 rays = ray_from_pixel(camera);
+  const float pixel = glm::length(rays[0]);
+  for (glm::ivec2 cell(0, row); cell.x < image.cells.x; ++cell.x) {
+    const auto add = [&](const PixelSpan& span) {
+      if (span.low.w > span.high.w) return;
+      const float rounding = 4e-6F * span.high.w;
+      receivers.push_back({{camera.position + glm::vec3(span.low) - rounding,
+                            camera.position + glm::vec3(span.high) + rounding},
+                           cell.y * image.cells.x + cell.x,
+                           pixel * span.low.w});
+    };
+    const PixelSpan whole = span_of_cell(image, rays, cell, 0, endless);
+    if (whole.high.w - whole.low.w > 6 * cell_pixels * pixel * whole.low.w) {
+      const float middle = (whole.low.w + whole.high.w) / 2;
+      add(span_of_cell(image, rays, cell, 0, middle));
+      add(span_of_cell(image, rays, cell, middle, endless));
+    } else {
+      add(whole);
+      if (whole.low.w <= whole.high.w) receivers.back().normal = flat_normal(image, cell, whole, pixel);
+    }
+  }
+}
+
 }  // namespace
 
 void find_receivers(const Camera& camera, const DepthImage& image, std::vector<Receiver>& receivers) {
-  const glm::mat3 rays = ray_from_pixel(camera);
-  const float pixel = glm::length(rays[0]);
+  std::vector<std::vector<Receiver>> rows(image.cells.y);
+  parallel_for(rows.size(),
+               [&](std::size_t row) { add_row(camera, image, static_cast<int>(row), rows[row]); });
   receivers.clear();
-  for (glm::ivec2 cell(0); cell.y < image.cells.y; ++cell.y) {
-    for (cell.x = 0; cell.x < image.cells.x; ++cell.x) {
-      const auto add = [&](const PixelSpan& span) {
-        if (span.low.w > span.high.w) return;
-        const float rounding = 4e-6F * span.high.w;
-        receivers.push_back({{camera.position + glm::vec3(span.low) - rounding,
-                              camera.position + glm::vec3(span.high) + rounding},
-                             cell.y * image.cells.x + cell.x,
-                             pixel * span.low.w});
-      };
-      const PixelSpan whole = span_of_cell(image, rays, cell, 0, endless);
-      if (whole.high.w - whole.low.w > 6 * cell_pixels * pixel * whole.low.w) {
-        const float middle = (whole.low.w + whole.high.w) / 2;
-        add(span_of_cell(image, rays, cell, 0, middle));
-        add(span_of_cell(image, rays, cell, middle, endless));
-      } else {
-        add(whole);
-        if (whole.low.w <= whole.high.w) receivers.back().normal = flat_normal(image, cell, whole, pixel);
-      }
-    }
-  }
+  for (const std::vector<Receiver>& row : rows) receivers.insert(receivers.end(), row.begin(), row.end());
 }
 
 }  // namespace omnishadow

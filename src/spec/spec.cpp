@@ -62,11 +62,11 @@ Spec preset_spec(std::string_view name, int size) {
 void reconcile(Spec& spec) {
   if (spec.preset == "none") {
     Spec plain = preset_spec("none", spec.size);
-    plain.shading = spec.shading;
     plain.shaders = spec.shaders;
     const std::vector<std::string> extra = differing_keys(spec, plain);
     if (!extra.empty())
-      throw InputError(fmt::format("none has no shadows, so {} does not apply", extra.front()));
+      throw InputError(
+          fmt::format("none is the leanest frame with no shadows, so {} does not apply", extra.front()));
   }
   if (spec.storage != Storage::atlas) {
     if (spec.lookup != Lookup::math)

@@ -1,4 +1,5 @@
 #include "shadow/layout.hpp"
+#include "shadow/cells.hpp"
 
 #include <algorithm>
 #include <random>
@@ -52,6 +53,26 @@ TEST(Layout, AnyNumberOfLightsFitsWithTilesOfAnySize) {
       EXPECT_EQ(layout.pages == 1, 6 * count <= (2048 / side) * (2048 / side));
     }
   }
+}
+
+TEST(Layout, JoinedTilesCoverEveryTileAndStayOnThePage) {
+  std::mt19937 random(11);
+  const MapLayout layout = lay_out_maps(Storage::atlas, 100, 20, 4096);
+  std::vector<LightPlan> lights(20);
+  for (LightPlan& light : lights) {
+    for (FacePlan& face : light.faces) face.tile.size = {1 + random() % 100, 1 + random() % 100};
+  }
+  place_tiles(layout, lights);
+  std::vector<Rect> tiles;
+  for (const LightPlan& light : lights) {
+    for (const FacePlan& face : light.faces) tiles.push_back(face.tile);
+  }
+  const std::vector<Rect> joined = join_tiles(tiles);
+  const auto holds = [](Rect outer, Rect inner) { return enclose(std::array{outer, inner}) == outer; };
+  EXPECT_LT(joined.size(), tiles.size() / 4);
+  for (const Rect& tile : tiles)
+    EXPECT_TRUE(std::ranges::any_of(joined, [&](Rect area) { return holds(area, tile); }));
+  for (const Rect& area : joined) EXPECT_TRUE(holds({.size = layout.page_size}, area));
 }
 
 TEST(Layout, AFaceTooLargeForTheDriverIsUnsupported) {

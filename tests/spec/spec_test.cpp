@@ -63,7 +63,7 @@ TEST(Spec, RefusalsNameTheCause) {
       {"cube:gutter=2", "storage=atlas"},
       {"cube:lookup=indirection", "storage=atlas"},
       {"atlas:offset=3", "d16, d24 or d32f"},
-      {"none:filter=hard", "none has no shadows"},
+      {"none:filter=hard", "so filter=hard does not apply"},
   };
   for (const auto& [text, cause] : cases)
     EXPECT_NE(refusal(text).find(cause), std::string::npos) << refusal(text);
