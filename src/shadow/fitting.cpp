@@ -39,8 +39,8 @@ void sort_receivers(std::span<const Receiver> receivers, const Light& light,
 }
 
 FacePlan size_face(const FacePlan& whole, const FaceReceivers& receivers, const Tuning& tuning) {
-  // Texels finer than half a pixel add nothing.
-  const float density = std::min(whole.density, std::max(std::ceil(2 * receivers.demand), least_face / 2.F));
+  // Error keeps falling with the texel until that is far finer than a pixel: half a pixel can cost 40% more.
+  const float density = std::min(whole.density, std::max(std::ceil(8 * receivers.demand), least_face / 2.F));
   return whole_face(static_cast<int>(2 * density), tuning.gutter);
 }
 

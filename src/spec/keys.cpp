@@ -166,8 +166,8 @@ const std::vector<Preset>& presets() {
       {"paraboloid", "storage=paraboloid,depth=d24,submit=passes,filter=bilinear",
        "Two hemispheres; wrong on large triangles"},
       {"fast",
-       "storage=atlas,depth=auto,submit=passes,filter=bilinear,taps=merged,fit=size,cull=triangles,facing="
-       "front,receivers=shadowed,occlusion=on,simplify=0.4",
+       "storage=atlas,depth=auto,submit=passes,filter=bilinear,taps=merged,fit=size,cull=triangles,"
+       "facing=front,receivers=shadowed,occlusion=on,simplify=0.3",
        "Ours: the least time at cube-passes' filter and error"},
       {"none", "", "No shadows: the timing floor"},
   };
