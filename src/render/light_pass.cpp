@@ -61,8 +61,8 @@ void LightPass::draw_forward(const Job& job, Counters& counters) {
       [&](const gl::Program& program) { set_uniforms(program, job, shadows); }, counters);
 }
 
-void LightPass::draw_cells(const Job& job, Cell least, Cell most, Counters& counters) {
-  const bool shadows = most == Cell::shadowed;
+void LightPass::draw_cells(const Job& job, Shade least, Shade most, Counters& counters) {
+  const bool shadows = most == Shade::shadowed;
   std::vector<Rect> rects;
   if (!job.plan.cells.empty()) {
     rects = merge_cells(job.plan.cells, screen_.size, least, most);
@@ -87,7 +87,7 @@ void LightPass::draw_mask(const FramePlan& frame, int light, bool whole, Counter
     clear_target(1.F, {});
   if (away_ != nullptr && job.light.shadows && !job.plan.cells.empty()) {
     away_->use();
-    stage_.device.cover(merge_cells(job.plan.cells, screen_.size, Cell::away, Cell::away), screen_.size,
+    stage_.device.cover(merge_cells(job.plan.cells, screen_.size, Shade::away, Shade::away), screen_.size,
                         counters);
   }
   if (!shadows) return;
@@ -95,7 +95,7 @@ void LightPass::draw_mask(const FramePlan& frame, int light, bool whole, Counter
     const AtEqualDepth equal_depth;
     draw_forward(job, counters);
   } else {
-    draw_cells(job, Cell::shadowed, Cell::shadowed, counters);
+    draw_cells(job, Shade::shadowed, Shade::shadowed, counters);
   }
 }
 
@@ -116,8 +116,8 @@ void LightPass::draw_frame(const FramePlan& frame, Counters& counters) {
     clear_target(0.F, 1.F);
     draw_forward(first, counters);
   } else {
-    draw_cells(first, Cell::unreached, Cell::lit, counters);
-    draw_cells(first, Cell::shadowed, Cell::shadowed, counters);
+    draw_cells(first, Shade::unreached, Shade::lit, counters);
+    draw_cells(first, Shade::shadowed, Shade::shadowed, counters);
   }
 
   const AtEqualDepth equal_depth;
@@ -135,8 +135,8 @@ void LightPass::draw_frame(const FramePlan& frame, Counters& counters) {
       glStencilFunc(GL_NOTEQUAL, added++ % 255 + 1, 255);
       draw_forward(job, counters);
     } else {
-      draw_cells(job, Cell::lit, Cell::lit, counters);
-      draw_cells(job, Cell::shadowed, Cell::shadowed, counters);
+      draw_cells(job, Shade::lit, Shade::lit, counters);
+      draw_cells(job, Shade::shadowed, Shade::shadowed, counters);
     }
   }
 }

@@ -30,7 +30,7 @@ class LightPass {
   void set_uniforms(const gl::Program& program, const Job& job, bool shadows) const;
   void draw_forward(const Job& job, Counters& counters);
   /// From the G-buffer, over the cells from `least` to `most`, with the lookup if `most` needs it.
-  void draw_cells(const Job& job, Cell least, Cell most, Counters& counters);
+  void draw_cells(const Job& job, Shade least, Shade most, Counters& counters);
 
   Stage::State& stage_;
   const Spec& spec_;

@@ -126,10 +126,10 @@ void add_assimp_pieces(const aiScene& file, Model& model) {
     for (unsigned i = 0; i < node->mNumMeshes; ++i) {
       if (!mesh_numbers.contains(node->mMeshes[i])) continue;
       const aiMesh& mesh = *file.mMeshes[node->mMeshes[i]];
-      Piece piece{.mesh = mesh_numbers[node->mMeshes[i]],
-                  .material = material_from_assimp(*file.mMaterials[mesh.mMaterialIndex], model),
-                  .name = node->mParent != nullptr ? node->mName.C_Str() : "",
-                  .model_from_mesh = {model_from_assimp_node(node)}};
+      ModelPiece piece{.mesh = mesh_numbers[node->mMeshes[i]],
+                       .material = material_from_assimp(*file.mMaterials[mesh.mMaterialIndex], model),
+                       .name = node->mParent != nullptr ? node->mName.C_Str() : "",
+                       .model_from_mesh = {model_from_assimp_node(node)}};
       if (mesh.mName.length > 0) piece.aliases.emplace_back(mesh.mName.C_Str());
       // The root is Assimp's own, and is often named after the file.
       for (const aiNode* above = node->mParent; above != nullptr && above != file.mRootNode;

@@ -64,7 +64,7 @@ void check_masks(glm::ivec2 size, std::size_t lights) {
   }
 }
 
-std::string part_name(const Object& object, const Piece& piece) {
+std::string part_name(const Object& object, const ModelPiece& piece) {
   if (!piece.name.empty()) return piece.name;
   if (!piece.material.name.empty()) return piece.material.name;
   return piece.aliases.empty() ? object.name : piece.aliases.back();
@@ -76,7 +76,7 @@ std::vector<PartSource> lay_out_parts(const std::vector<Object>& objects, Scene&
   std::uint32_t triangles = 0;
   std::uint32_t vertices = 0;
   for (const Object& object : objects) {
-    for (const Piece& piece : object.model->pieces) {
+    for (const ModelPiece& piece : object.model->pieces) {
       const Mesh& mesh = object.model->meshes[piece.mesh];
       Part part{.name = part_name(object, piece),
                 .triangle_count = static_cast<std::uint32_t>(mesh.triangles.size()),
@@ -130,7 +130,7 @@ float default_range(glm::dvec3 light, const Bounds& bounds) {
 
 }  // namespace
 
-std::vector<std::string> names_of(const Piece& piece) {
+std::vector<std::string> names_of(const ModelPiece& piece) {
   std::vector<std::string> names = piece.aliases;
   names.push_back(piece.name);
   names.push_back(piece.material.name);
@@ -138,7 +138,7 @@ std::vector<std::string> names_of(const Piece& piece) {
   return names;
 }
 
-bool matches(const std::string& pattern, const Piece& piece) {
+bool matches(const std::string& pattern, const ModelPiece& piece) {
   return std::ranges::any_of(names_of(piece), [&](const std::string& name) {
     return name == pattern || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
   });
@@ -160,7 +160,7 @@ WorldBox box_round(const std::vector<Object>& objects) {
     }
   };
   for (const Object& object : objects) {
-    for (const Piece& piece : object.model->pieces) {
+    for (const ModelPiece& piece : object.model->pieces) {
       for (const glm::dmat4& copy : object.world_from_model) {
         for (const glm::dmat4& instance : piece.model_from_mesh)
           add(object.model->meshes[piece.mesh].bounds, copy * instance);

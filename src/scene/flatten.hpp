@@ -20,10 +20,10 @@ struct Object {
 };
 
 /// Every name that `no_cast` can know the piece by.
-std::vector<std::string> names_of(const Piece& piece);
+std::vector<std::string> names_of(const ModelPiece& piece);
 
 /// Whether the shell pattern, or the same text taken literally, is one of the piece's names.
-bool matches(const std::string& pattern, const Piece& piece);
+bool matches(const std::string& pattern, const ModelPiece& piece);
 
 /// A box in the coordinates of the scene's file.
 struct WorldBox {

@@ -182,7 +182,7 @@ class Walk {
 
   void add_pieces(const tinygltf::Node& node, const Visit& visit) {
     const tinygltf::Mesh& mesh = item(file_.meshes, node.mesh, "mesh");
-    Piece piece{
+    ModelPiece piece{
         .name = node.name, .aliases = visit.names_above, .casts = is_not_false(extra(node.extras, "casts"))};
     if (!mesh.name.empty()) piece.aliases.push_back(mesh.name);
     if (node.skin >= 0) model_.note("skinned meshes are drawn as stored, without their joints");

@@ -61,7 +61,7 @@ void check_triangle_count(double triangles) {
 
 double Model::triangle_count() const {
   double count = 0;
-  for (const Piece& piece : pieces) {
+  for (const ModelPiece& piece : pieces) {
     count += static_cast<double>(piece.model_from_mesh.size()) * meshes[piece.mesh].triangles.size();
   }
   return count;

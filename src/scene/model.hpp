@@ -33,7 +33,7 @@ struct Material {
 };
 
 /// A mesh as one node of a model draws it.
-struct Piece {
+struct ModelPiece {
   std::size_t mesh = 0;
   Material material;
   std::string name;
@@ -60,7 +60,7 @@ struct Setting {
 /// What a model file holds, or one shape.
 struct Model {
   std::vector<Mesh> meshes;  ///< Each has a triangle.
-  std::vector<Piece> pieces;
+  std::vector<ModelPiece> pieces;
   Setting setting;
   bool true_intensities = false;  ///< Its lights are in our units, not in candelas or watts.
   std::vector<std::string> notes;

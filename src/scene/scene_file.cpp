@@ -183,10 +183,10 @@ class SceneFileReader {
   // A pattern that matches nothing is most likely misspelt, and would leave a bulb casting.
   static std::string checked_pattern(const Field& field, const Model& model) {
     std::string pattern = field.text();
-    if (std::ranges::any_of(model.pieces, [&](const Piece& piece) { return matches(pattern, piece); }))
+    if (std::ranges::any_of(model.pieces, [&](const ModelPiece& piece) { return matches(pattern, piece); }))
       return pattern;
     std::set<std::string> names;
-    for (const Piece& piece : model.pieces)
+    for (const ModelPiece& piece : model.pieces)
       std::ranges::copy(names_of(piece), std::inserter(names, names.end()));
     field.fail("no_cast matches nothing: " +
                unknown_word("node or material", pattern, {names.begin(), names.end()}));

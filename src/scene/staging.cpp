@@ -55,7 +55,7 @@ class RoomSurvey {
 bool is_room(const Model& model, const WorldBox& box) {
   if (!glm::all(glm::lessThan(box.low, box.high))) return false;
   RoomSurvey survey(box);
-  for (const Piece& piece : model.pieces) {
+  for (const ModelPiece& piece : model.pieces) {
     for (const glm::dmat4& instance : piece.model_from_mesh) survey.add(model.meshes[piece.mesh], instance);
   }
   return survey.is_room();

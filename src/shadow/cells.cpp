@@ -4,7 +4,7 @@
 
 namespace omnishadow {
 
-std::vector<Rect> merge_cells(std::span<const Cell> cells, glm::ivec2 picture, Cell least, Cell most) {
+std::vector<Rect> merge_cells(std::span<const Shade> cells, glm::ivec2 picture, Shade least, Shade most) {
   const glm::ivec2 grid = cell_grid(picture);
   std::vector<Rect> rects;
   std::vector<int> last_from(grid.x, -1);  // For each column, the latest rectangle that starts there.
@@ -30,13 +30,13 @@ std::vector<Rect> merge_cells(std::span<const Cell> cells, glm::ivec2 picture, C
   return rects;
 }
 
-void close_gaps(std::span<Cell> cells, int columns) {
+void close_gaps(std::span<Shade> cells, int columns) {
   constexpr int longest_gap = 8;
   for (auto row = cells.begin(); row != cells.end(); row += columns) {
-    for (auto at = std::find(row, row + columns, Cell::shadowed); at != row + columns;) {
-      const auto next = std::find(at + 1, row + columns, Cell::shadowed);
+    for (auto at = std::find(row, row + columns, Shade::shadowed); at != row + columns;) {
+      const auto next = std::find(at + 1, row + columns, Shade::shadowed);
       if (next != row + columns && next - at <= longest_gap + 1)
-        std::replace(at, next, Cell::lit, Cell::shadowed);
+        std::replace(at, next, Shade::lit, Shade::shadowed);
       at = next;
     }
   }

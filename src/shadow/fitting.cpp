@@ -7,7 +7,7 @@
 namespace omnishadow {
 
 void sort_receivers(std::span<const Receiver> receivers, const Light& light,
-                    std::array<FaceReceivers, 6>& faces, std::vector<Cell>& cells) {
+                    std::array<FaceReceivers, 6>& faces, std::vector<Shade>& cells) {
   std::array<glm::mat3, 6> spaces{};
   for (int index = 0; index < 6; ++index) {
     spaces[index] = face_from_world(Storage::cube, index);
@@ -21,7 +21,7 @@ void sort_receivers(std::span<const Receiver> receivers, const Light& light,
     const glm::vec3 gap = glm::max(glm::max(low, -high), 0.F);
     if (glm::dot(gap, gap) > squared_range) continue;
     const bool away = glm::dot(receiver.normal, low) > 0;
-    cells[receiver.cell] = away ? Cell::away : Cell::shadowed;
+    cells[receiver.cell] = away ? Shade::away : Shade::shadowed;
     if (away) continue;
 
     // A box touches a face only if it goes at least as far down that axis as it stays from the light on any.
@@ -44,11 +44,11 @@ FacePlan size_face(const FacePlan& whole, const FaceReceivers& receivers, const 
   return whole_face(static_cast<int>(2 * density), tuning.gutter);
 }
 
-FacePlan crop_face(const FacePlan& face, const FaceReceivers& receivers, std::span<const Cell> cells,
+FacePlan crop_face(const FacePlan& face, const FaceReceivers& receivers, std::span<const Shade> cells,
                    const Tuning& tuning) {
   Bounds slopes;
   for (const FaceReceiver& receiver : receivers.items) {
-    if (cells[receiver.cell] == Cell::shadowed) slopes.add(receiver.slopes);
+    if (cells[receiver.cell] == Shade::shadowed) slopes.add(receiver.slopes);
   }
   if (slopes.empty()) return {};
   const auto gutter = static_cast<float>(tuning.gutter);

@@ -24,15 +24,15 @@ struct FaceReceivers {
   float demand = 0;  ///< The density at which a texel is nowhere wider than a pixel.
 };
 
-/// Replaces `faces` with the receivers in the light's range, and marks their cells as `Cell::shadowed`.
+/// Replaces `faces` with the receivers in the light's range, and marks their cells as `Shade::shadowed`.
 void sort_receivers(std::span<const Receiver> receivers, const Light& light,
-                    std::array<FaceReceivers, 6>& faces, std::vector<Cell>& cells);
+                    std::array<FaceReceivers, 6>& faces, std::vector<Shade>& cells);
 
 /// The whole face at a lower density, if its receivers are too small on screen to show the difference.
 FacePlan size_face(const FacePlan& whole, const FaceReceivers& receivers, const Tuning& tuning);
 
 /// The part of a face, on the same grid of texels, that is read by its receivers in shadowed cells.
-FacePlan crop_face(const FacePlan& face, const FaceReceivers& receivers, std::span<const Cell> cells,
+FacePlan crop_face(const FacePlan& face, const FaceReceivers& receivers, std::span<const Shade> cells,
                    const Tuning& tuning);
 
 }  // namespace omnishadow

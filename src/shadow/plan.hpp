@@ -41,7 +41,7 @@ struct FacePlan {
 FacePlan whole_face(int size, int gutter);
 
 /// What a light does to a cell of the picture.
-enum class Cell : std::uint8_t {
+enum class Shade : std::uint8_t {
   unreached,
   away,      ///< All of it faces away from the light.
   lit,       ///< No caster can fall on it, so it needs no lookup.
@@ -59,9 +59,9 @@ struct Draw {
 };
 
 struct LightPlan {
-  Rect reach;               ///< The pixels that it may light. If empty, the light costs nothing.
-  std::vector<Cell> cells;  ///< Row by row. Without them, all of its reach may be shadowed.
-  int page = -1;            ///< The texture that holds its faces, or -1 if it has none.
+  Rect reach;                ///< The pixels that it may light. If empty, the light costs nothing.
+  std::vector<Shade> cells;  ///< Row by row. Without them, all of its reach may be shadowed.
+  int page = -1;             ///< The texture that holds its faces, or -1 if it has none.
   float near = 0;
   std::array<FacePlan, 6> faces;
   std::vector<Draw> draws;

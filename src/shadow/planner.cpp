@@ -58,7 +58,7 @@ bool Planner::fits_16_bits(const Light& light, const Work& work, const LightPlan
     if (plan.faces[index].tile.empty()) continue;
     float farthest = spec_.needs_receivers() ? 0 : farthest_distance(scene_.bounds, light.position);
     for (const FaceReceiver& receiver : work.receivers[index].items) {
-      if (plan.cells[receiver.cell] == Cell::shadowed) farthest = std::max(farthest, receiver.slopes.high.z);
+      if (plan.cells[receiver.cell] == Shade::shadowed) farthest = std::max(farthest, receiver.slopes.high.z);
     }
     // A step of depth is depth^2 / (65536 near), and a texel is depth / density wide: the step must be the
     // smaller.
@@ -72,12 +72,12 @@ void Planner::plan_light(const Light& light, std::span<const Receiver> receivers
   plan.reach = light_reach(scene_, light);
   if (!plan.reach.empty() && spec_.needs_receivers()) {
     const glm::ivec2 grid = cell_grid(scene_.camera.size);
-    plan.cells.assign(static_cast<std::size_t>(grid.x) * grid.y, Cell::unreached);
+    plan.cells.assign(static_cast<std::size_t>(grid.x) * grid.y, Shade::unreached);
     sort_receivers(receivers, light, work.receivers, plan.cells);
-    plan.reach = enclose(merge_cells(plan.cells, scene_.camera.size, Cell::away, Cell::shadowed));
+    plan.reach = enclose(merge_cells(plan.cells, scene_.camera.size, Shade::away, Shade::shadowed));
   }
   if (plan.reach.empty() || !light.shadows || spec_.storage == Storage::none) {
-    std::ranges::replace(plan.cells, Cell::shadowed, Cell::lit);
+    std::ranges::replace(plan.cells, Shade::shadowed, Shade::lit);
     return;
   }
 
@@ -123,10 +123,10 @@ void Planner::choose_triangles(const Light& light, Work& work, LightPlan& plan) 
 
   // Forward shading cannot leave cells out.
   if (spec_.receivers != Receivers::shadowed || spec_.shading == Shading::forward) return;
-  std::ranges::replace(plan.cells, Cell::shadowed, Cell::lit);
+  std::ranges::replace(plan.cells, Shade::shadowed, Shade::lit);
   for (const FaceReceivers& face : work.receivers) {
     for (const FaceReceiver& receiver : face.items) {
-      if (receiver.may_be_shadowed) plan.cells[receiver.cell] = Cell::shadowed;
+      if (receiver.may_be_shadowed) plan.cells[receiver.cell] = Shade::shadowed;
     }
   }
   close_gaps(plan.cells, cell_grid(scene_.camera.size).x);

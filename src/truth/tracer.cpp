@@ -61,7 +61,7 @@ struct Query {
   const Scene* scene = nullptr;
   bool plain = true;  // Every part is opaque and casts.
   bool casters_only = false;
-  const Receiver* receivers = nullptr;  // For shadow rays.
+  const RayStart* receivers = nullptr;  // For shadow rays.
   glm::dvec3 light{};
 };
 
@@ -76,7 +76,7 @@ bool is_there(const Query& query, std::uint32_t triangle, double u, double v) {
 
 // Embree decides in floats whether a ray passes within a triangle's edges. Whether its two ends are really on
 // opposite sides is decided here, in doubles and across the plane, so that no tolerance grows at a slant.
-bool separates(const TrianglePlane& plane, const Receiver& receiver, glm::dvec3 light) {
+bool separates(const TrianglePlane& plane, const RayStart& receiver, glm::dvec3 light) {
   const double below = plane.height_of(receiver.point);
   const double above = plane.height_of(light);
   return below * above < 0 && std::abs(below) > plane.slack + receiver.slack &&
@@ -185,7 +185,7 @@ Lanes<Hit> Tracer::first_hits(glm::vec3 origin, const Lanes<glm::vec3>& directio
   return hits;
 }
 
-unsigned Tracer::blocked(const Lanes<Receiver>& receivers, glm::vec3 light, unsigned lanes) const {
+unsigned Tracer::blocked(const Lanes<RayStart>& receivers, glm::vec3 light, unsigned lanes) const {
   alignas(32) Lanes<int> valid{};
   RTCRay8 rays{};
   for (int lane = 0; lane < packet_size; ++lane) {

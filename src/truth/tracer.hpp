@@ -20,7 +20,7 @@ struct Hit {
 };
 
 /// The surface's end of a shadow ray.
-struct Receiver {
+struct RayStart {
   glm::dvec3 point{};
   glm::dvec3 normal{};  ///< Of unit length, on the light's side.
   double slack = 0;     ///< How far from the true surface rounding may have left the point.
@@ -54,7 +54,7 @@ class Tracer {
                         Among among) const;
 
   /// Those of `lanes` in which a caster lies between the receiver and the light, clear of both.
-  unsigned blocked(const Lanes<Receiver>& receivers, glm::vec3 light, unsigned lanes) const;
+  unsigned blocked(const Lanes<RayStart>& receivers, glm::vec3 light, unsigned lanes) const;
 
  private:
   struct State;

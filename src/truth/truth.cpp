@@ -46,7 +46,7 @@ class ImageTracer {
   }
 
   void trace_band(int top) {
-    Lanes<Receiver> receivers;
+    Lanes<RayStart> receivers;
     bool seen = false;
     bool judged = false;
     for (int left = 0; left < scene_.camera.size.x; left += packet_width) {
@@ -69,7 +69,7 @@ class ImageTracer {
   }
 
   // Gives the lanes in which the camera sees a surface.
-  unsigned find_receivers(glm::ivec2 corner, Lanes<Receiver>& receivers) const {
+  unsigned find_receivers(glm::ivec2 corner, Lanes<RayStart>& receivers) const {
     const Camera& camera = scene_.camera;
     Lanes<glm::vec3> directions;
     unsigned lanes = 0;
@@ -103,7 +103,7 @@ class ImageTracer {
   }
 
   // Gives whether any of the pixels is judged.
-  bool judge(glm::ivec2 corner, const Lanes<Receiver>& receivers, unsigned lanes, const Light& light,
+  bool judge(glm::ivec2 corner, const Lanes<RayStart>& receivers, unsigned lanes, const Light& light,
              LightTruth& truth) const {
     const glm::dvec3 position = light.position;
     const double range_squared = static_cast<double>(light.range) * light.range;
