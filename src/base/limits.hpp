@@ -6,6 +6,7 @@
 namespace omnishadow::limits {
 
 constexpr int image_side = 8192;
+constexpr int least_map_size = 4;
 constexpr int map_size = 8192;
 constexpr int lights = 256;
 constexpr std::uint64_t triangles = 50'000'000;

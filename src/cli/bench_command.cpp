@@ -56,27 +56,66 @@ bench::BenchRequest request_of(const Options& options, const BenchOptions& own) 
   return request;
 }
 
-/// One scene at a time, each in a worker that has the machine to itself.
-void bench_in_worker(const SceneEntry& scene, const bench::BenchRequest& request, const Setup& setup,
-                     bench::BenchResult& all, Findings& findings) {
+/// In a worker that has the machine to itself.
+bench::BenchResult bench_in_worker(const SceneEntry& scene, const bench::BenchRequest& request,
+                                   const Setup& setup) {
   const auto work = [&] {
     now_doing("opening a context");
     Device device(setup.context, setup.shaders);
     now_doing("loading " + scene.file.string());
     return bench::bench_json(bench::bench_scene(device, load_scene(scene.file, setup.size), request));
   };
+  return bench::parse_bench(run_isolated(work, {.timeout = setup.workers.timeout}));
+}
+
+/// Techniques are timed in one process, so one crash ends them all. Then each is tried alone, and those that
+/// survive are timed again.
+bench::BenchResult bench_survivors(const SceneEntry& scene, bench::BenchRequest request, const Setup& setup) {
+  try {
+    return bench_in_worker(scene, request, setup);
+  } catch (const Crashed&) {
+    if (request.techniques.size() == 1) throw;
+  }
+  bench::BenchRequest alone = request;
+  alone.timing.budget.most_rounds = 2;
+  bench::BenchResult crashes;
+  std::erase_if(request.techniques, [&](const std::string& technique) {
+    alone.techniques = {technique};
+    try {
+      bench_in_worker(scene, alone, setup);
+      return false;
+    } catch (const Crashed& crash) {
+      crashes.run.results.push_back({.scene = scene.name,
+                                     .technique = technique,
+                                     .status = Status::crashed,
+                                     .messages = {crash.what()}});
+      return true;
+    }
+  });
+  if (request.techniques.empty()) return crashes;
+  bench::BenchResult found = bench_in_worker(scene, request, setup);
+  append(found, crashes);
+  return found;
+}
+
+void add_scene(const SceneEntry& scene, const bench::BenchRequest& request, const Setup& setup,
+               bench::BenchResult& all, Findings& findings) {
   const auto lose_scene = [&](Status status, const char* message) {
     for (const std::string& technique : request.techniques) {
       all.run.results.push_back(
           {.scene = scene.name, .technique = technique, .status = status, .messages = {message}});
     }
   };
+  const auto skip_scene = [&](std::vector<std::string>& errors, const char* error) {
+    for (const std::string& technique : request.techniques)
+      findings.skip({.scene = scene.name, .technique = technique}, errors, error);
+  };
   try {
-    append(all, bench::parse_bench(run_isolated(work, {.timeout = setup.workers.timeout})));
+    append(all, bench_survivors(scene, request, setup));
   } catch (const InputError& error) {
-    add_new(findings.input_errors, {error.what()});
+    skip_scene(findings.input_errors, error.what());
   } catch (const ContextError& error) {
-    add_new(findings.context_errors, {error.what()});
+    skip_scene(findings.context_errors, error.what());
   } catch (const Unsupported& feature) {
     lose_scene(Status::unsupported, feature.what());
   } catch (const Crashed& crash) {
@@ -108,7 +147,7 @@ int bench_scenes(const Options& options, const BenchOptions& own) {
     Progress progress("bench", scenes.size());
     for (std::size_t index = 0; index < scenes.size() && findings.context_errors.empty(); ++index) {
       progress.update(index, scenes[index].name);
-      bench_in_worker(scenes[index], request, options.setup, all, findings);
+      add_scene(scenes[index], request, options.setup, all, findings);
     }
   }
   if (all.run.results.empty()) return conclude(findings);
@@ -126,7 +165,7 @@ int bench_scenes(const Options& options, const BenchOptions& own) {
   const std::filesystem::path& out = options.setup.out;
   try {
     write_file(out / "bench.json", json);
-    write_report(out, {all.run});
+    write_report(out, {findings.whole_run()});
     if (!options.json) {
       print_lines(
           {fmt::format("Wrote {} and {}", (out / "bench.json").string(), (out / "report.html").string())},

@@ -9,19 +9,24 @@
 namespace omnishadow::cli {
 namespace {
 
+/// Refuses to replace any of `files`, unless the first holds the `mark` of an earlier export.
+void guard_files(const std::vector<std::filesystem::path>& files, std::string_view mark) {
+  if (exists(files.front()) && read_file(files.front()).find(mark) != std::string::npos) return;
+  for (const std::filesystem::path& file : files) {
+    if (exists(file)) {
+      throw InputError(file.string() +
+                       " is no earlier export, so it will not be replaced; choose another --out");
+    }
+  }
+}
+
 int write_scene(const Options& options) {
   const SceneEntry entry = find_scene(options.arguments.front());
   const std::string stem = options.setup.out / safe_file_name(entry.name);
   const std::string glb = stem + ".glb";
   const std::string json = stem + ".json";
   // `export scene room.toml --out .` must not replace the room.glb that the scene is made of.
-  const bool exported_before =
-      std::filesystem::exists(glb) && read_file(glb).find(R"("generator":"omnishadow")") != std::string::npos;
-  for (const std::string& file : {glb, json}) {
-    if (!exported_before && std::filesystem::exists(file)) {
-      throw InputError(file + " is no earlier export, so it will not be replaced; choose another --out");
-    }
-  }
+  guard_files({glb, json}, R"("generator":"omnishadow")");
   Workbench workbench(options.setup);
   const auto write = [&] {
     const Scene& scene = workbench.open(entry);
@@ -35,8 +40,11 @@ int write_scene(const Options& options) {
 }
 
 int write_shaders(const Options& options) {
-  for (const auto& [name, text] :
-       export_shaders(parse_spec(options.arguments.front()), options.setup.shaders)) {
+  const auto texts = export_shaders(parse_spec(options.arguments.front()), options.setup.shaders);
+  std::vector<std::filesystem::path> files{options.setup.out / "README.md"};
+  for (const auto& [name, text] : texts) files.push_back(options.setup.out / name);
+  guard_files(files, export_title);
+  for (const auto& [name, text] : texts) {
     write_file(options.setup.out / name, text);
     print_lines({"Wrote " + (options.setup.out / name).string()}, options);
   }

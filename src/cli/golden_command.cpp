@@ -88,9 +88,7 @@ int regenerate(const Options& options, const GoldenFlags& flags) {
   const std::vector<SceneEntry> scenes = take_shard(find_scenes(options.arguments), options.shard);
   if (!flags.drop.empty()) return drop_budgets(scenes, flags.drop, options);
 
-  const Regeneration how{flags.check, flags.reset    ? Consent::reset
-                                      : flags.accept ? Consent::accept
-                                                     : Consent::none};
+  const Regeneration how{flags.check, {flags.accept, flags.reset}};
   Findings findings = run_cases("golden", golden_cases(scenes, options, flags.masks_only), options.setup,
                                 [&](Workbench& workbench, const Case& job, CaseResult& result) {
                                   if (job.technique == masks_case)
@@ -99,10 +97,12 @@ int regenerate(const Options& options, const GoldenFlags& flags) {
                                 });
   RunResult& run = findings.run;
   if (options.require_all) require_all(run);
+  bool any_stale = false;
   for (const CaseResult& result : run.results) {
     if (result.technique != masks_case) continue;
     const auto stale = stale_budgets(
         GoldenFolder(options.setup.golden, *std::ranges::find(scenes, result.scene, &SceneEntry::name)));
+    any_stale = any_stale || !stale.empty();
     if (!stale.empty())
       run.notes.push_back(fmt::format("{}: these budgets are still from before the scene changed: {}",
                                       result.scene, fmt::join(stale, ", ")));
@@ -113,7 +113,7 @@ int regenerate(const Options& options, const GoldenFlags& flags) {
   if (!run.results.empty()) print_lines(golden_lines(run, flags.check), options);
 
   // Checking a few scenes says nothing of the rest of the folder.
-  const bool untidy = flags.check && options.arguments.empty() && !orphans.empty();
+  const bool untidy = flags.check && (any_stale || (options.arguments.empty() && !orphans.empty()));
   return combine_status(conclude(findings), untidy ? exit_failed : exit_passed);
 }
 
@@ -122,20 +122,19 @@ int regenerate(const Options& options, const GoldenFlags& flags) {
 Command golden_command() {
   using enum Shared;
   const auto flags = std::make_shared<GoldenFlags>();
-  return {
-      .name = "golden",
-      .summary = "Retrace the goldens, and record or tighten budgets",
-      .arguments = scene_arguments(),
-      .shared = {techniques, context, out, golden, shaders, json, require_all, jobs, timeout, shard},
-      .options = {{"--check", "", "Write nothing, and exit 1 if anything is out of date", &flags->check},
-                  {"--accept", "", "Also record a worse budget, or a poor first one", &flags->accept},
-                  {"--reset", "", "Record every budget as it is now, even within the margin", &flags->reset},
-                  {"--masks-only", "", "Only retrace; needs no GL", &flags->masks_only},
-                  {"--drop", "NAME", "Only remove the budget of this spec or engine", &flags->drop}},
-      .examples = {"omnishadow golden level.toml",
-                   "omnishadow golden level.toml -t atlas:size=512,filter=pcf3", "omnishadow golden --check",
-                   "omnishadow golden level.toml -t cube --accept"},
-      .run = [flags](const Options& options) { return regenerate(options, *flags); }};
+  return {.name = "golden",
+          .summary = "Retrace the goldens, and record or tighten budgets",
+          .arguments = scene_arguments(),
+          .shared = {techniques, context, out, golden, shaders, json, require_all, jobs, timeout, shard},
+          .options = {{"--check", "", "Write nothing, and exit 1 if anything is out of date", &flags->check},
+                      {"--accept", "", "Also record a worse budget, or a poor first one", &flags->accept},
+                      {"--reset", "", "Also record a budget that is within the margin", &flags->reset},
+                      {"--masks-only", "", "Only retrace; needs no GL", &flags->masks_only},
+                      {"--drop", "NAME", "Only remove the budget of this spec or engine", &flags->drop}},
+          .examples = {"omnishadow golden level.toml",
+                       "omnishadow golden level.toml -t atlas:size=512,filter=pcf3",
+                       "omnishadow golden --check", "omnishadow golden level.toml -t cube --accept"},
+          .run = [flags](const Options& options) { return regenerate(options, *flags); }};
 }
 
 }  // namespace omnishadow::cli

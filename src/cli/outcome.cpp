@@ -41,14 +41,14 @@ int conclude(const Findings& findings) {
 }
 
 int publish(Findings findings, const Options& options) {
-  RunResult& run = findings.run;
-  if (run.results.empty()) return conclude(findings);
-  if (options.require_all) require_all(run);
-  for (const std::string& error : findings.input_errors) run.notes.push_back("not run: " + error);
-  fmt::print("{}", options.json ? result_json(run) : terminal_report({run}, wants_color(stdout)));
+  if (options.require_all) require_all(findings.run);
+  const RunResult run = findings.whole_run();
+  const bool show_table = !options.json && !findings.run.results.empty();
+  if (options.json) fmt::print("{}", result_json(run));
+  if (show_table) fmt::print("{}", terminal_report({run}, wants_color(stdout)));
   try {
     write_report(options.setup.out, {run});
-    if (!options.json) print_lines({"Report: " + (options.setup.out / "report.html").string()}, options);
+    if (show_table) print_lines({"Report: " + (options.setup.out / "report.html").string()}, options);
   } catch (const InputError& error) {
     findings.input_errors.emplace_back(error.what());
   }

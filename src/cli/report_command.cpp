@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "base/error.hpp"
 #include "base/files.hpp"
 #include "cli/command.hpp"
 #include "cli/outcome.hpp"
@@ -13,6 +14,9 @@ int merge_reports(const Options& options) {
   const std::filesystem::path& out = options.setup.out;
   const std::vector<RunResult> runs =
       merge_results({options.arguments.begin(), options.arguments.end()}, out);
+  if (std::ranges::all_of(runs, [](const RunResult& run) { return run.results.empty(); })) {
+    throw InputError("these files hold no case, so there is nothing to report");
+  }
   write_report(out, runs);
   fmt::print("{}",
              options.json ? read_file(out / "results.json") : terminal_report(runs, wants_color(stdout)));

@@ -22,7 +22,8 @@ int validate(const Options& options, const std::string& against) {
   if (std::ranges::all_of(findings.run.results, is_unsupported) && findings.input_errors.empty() &&
       findings.context_errors.empty()) {
     findings.context_errors.emplace_back(
-        "nothing was checked: this context can run none of these techniques");
+        std::string("nothing was checked: this context can run none of these techniques") +
+        (options.shard.count > 1 ? "; use fewer shards, so that each has one that it can" : ""));
   }
   if (!against.empty()) findings.run.notes.push_back("Held to the budget of " + against + ".");
   if (const auto bits = options.setup.subpixel_bits)

@@ -17,7 +17,7 @@ struct SourceFile {
   std::string name;  ///< For messages.
   std::string text;
 
-  auto operator<=>(const SourceFile&) const = default;
+  auto operator<=>(const SourceFile&) const = default;  // NOLINT(modernize-use-nullptr): misread.
 };
 
 /// One stage: a header that begins with `#version`, then files in order.
@@ -26,7 +26,7 @@ struct StageSource {
   std::string header;
   std::vector<SourceFile> files;
 
-  auto operator<=>(const StageSource&) const = default;
+  auto operator<=>(const StageSource&) const = default;  // NOLINT(modernize-use-nullptr): misread.
 };
 
 using ProgramSource = std::vector<StageSource>;

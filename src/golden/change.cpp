@@ -5,9 +5,7 @@
 namespace omnishadow {
 namespace {
 
-constexpr double negligible_share = 1e-4;
-constexpr std::uint64_t negligible_pixels = 16;  ///< However small the image.
-constexpr std::uint64_t negligible_strays = 2;   ///< Off any edge: a ray can graze a sliver alone.
+constexpr std::uint64_t negligible_strays = 2;  ///< Off any edge: a ray can graze a sliver alone.
 
 bool is_on_an_edge(const Image& image, int x, int y) {
   for (int row = std::max(y - 1, 0); row <= std::min(y + 1, image.height - 1); ++row) {
@@ -30,11 +28,14 @@ GoldenChange compare_images(const Image& before, const Image& after) {
       if (!is_on_an_edge(after, x, y)) ++strays;
     }
   }
-  const auto share = static_cast<std::uint64_t>(negligible_share * static_cast<double>(after.bytes.size()));
-  return {pixels, pixels <= std::max(share, negligible_pixels) && strays <= negligible_strays};
+  return {pixels, pixels <= negligible_pixels(after.bytes.size()) && strays <= negligible_strays};
 }
 
 }  // namespace
+
+std::uint64_t negligible_pixels(std::uint64_t image_pixels) {
+  return std::max<std::uint64_t>(image_pixels / 10000, 16);
+}
 
 GoldenChange compare_goldens(const LightTruth& before, const LightTruth& after) {
   const GoldenChange change = compare_images(before.golden, after.golden);

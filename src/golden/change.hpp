@@ -6,6 +6,9 @@
 
 namespace omnishadow {
 
+/// How many pixels of an image two CPUs or Embree versions may trace differently.
+std::uint64_t negligible_pixels(std::uint64_t image_pixels);
+
 /// How two tracings of one light differ.
 struct GoldenChange {
   std::uint64_t pixels = 0;  ///< Of the golden; all of them where the size differs.

@@ -39,7 +39,7 @@ Review review_budget(const Budget* recorded, std::span<const MaskScore> lights, 
   const std::string change = old_and_new(recorded, measured);
   if (recorded == nullptr) {
     const Scores total = measured.total();
-    if (consent == Consent::none && total.leak + total.acne > first_budget_limit) {
+    if (!consent.accept && total.leak + total.acne > first_budget_limit) {
       return {
           refuse, measured,
           fmt::format("a first budget with leak + acne above {:g}% ({})", first_budget_limit * 100, change)};
@@ -56,11 +56,11 @@ Review review_budget(const Budget* recorded, std::span<const MaskScore> lights, 
     worse = overruns.front().message;
   }
   if (!worse.empty()) {
-    return {consent == Consent::none ? refuse : record, measured,
+    return {consent.accept ? record : refuse, measured,
             fmt::format("a worse budget ({}; {})", change, worse)};
   }
   if (!same_scene) return {record, measured, fmt::format("a budget for the edited scene ({})", change)};
-  if (consent == Consent::reset) return {record, measured, fmt::format("the budget afresh ({})", change)};
+  if (consent.reset) return {record, measured, fmt::format("the budget afresh ({})", change)};
   if (why_worse(*recorded, measured).empty()) return {keep};
   return {record, no_looser_than(measured, *recorded), fmt::format("a tighter budget ({})", change)};
 }

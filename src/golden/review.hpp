@@ -11,10 +11,10 @@ namespace omnishadow {
 /// A first budget with more `leak` and `acne` than this is likelier a fault than a baseline.
 constexpr double first_budget_limit = 0.01;
 
-enum class Consent {
-  none,    ///< Only a first budget or a better one may be recorded.
-  accept,  ///< A worse one too.
-  reset,   ///< Whatever was measured, even within the margin.
+/// What may be recorded, besides a sound first budget or a better one.
+struct Consent {
+  bool accept = false;  ///< A worse one, or a poor first one.
+  bool reset = false;   ///< One that is within the margin.
 };
 
 /// What should become of one budget.

@@ -25,9 +25,11 @@ std::vector<std::string> other_budgeted(const SceneEntry& scene, const Setup& se
   for (const auto& [key, budget] : record->budgets) {
     if (preset_keys.contains(key)) continue;
     const std::optional<std::string> technique = folder.technique_of(key);
-    if (!technique) {
-      throw InputError(fmt::format("{} has a budget for \"{}\", which is no technique; run `{}`",
+    const std::string filter = technique ? parse_spec(*technique).filter : "";
+    if (!technique || (is_filter_file(filter) && !std::filesystem::exists(filter))) {
+      throw InputError(fmt::format("{} has a budget for \"{}\", {}; to remove it, run `{}`",
                                    folder.path().string(), key,
+                                   technique ? "whose filter file is gone" : "which is no technique",
                                    command_line("golden", scene, {"--drop", key}, setup)));
     }
     techniques.push_back(*technique);
@@ -60,8 +62,10 @@ std::string do_case(Workbench& workbench, const Case& job, const CaseWork& work,
 
 void add_outcome(Findings& findings, const Case& job, const Outcome& outcome) {
   RunResult& run = findings.run;
-  if (outcome.kind == Outcome::Kind::input_error) return add_new(findings.input_errors, {outcome.text});
-  if (outcome.kind == Outcome::Kind::context_error) return add_new(findings.context_errors, {outcome.text});
+  if (outcome.kind == Outcome::Kind::input_error)
+    return findings.skip(blank_result(job), findings.input_errors, outcome.text);
+  if (outcome.kind == Outcome::Kind::context_error)
+    return findings.skip(blank_result(job), findings.context_errors, outcome.text);
   if (outcome.kind != Outcome::Kind::done) {
     CaseResult& result = run.results.emplace_back(blank_result(job));
     result.status = outcome.kind == Outcome::Kind::crashed ? Status::crashed : Status::fail;
@@ -91,6 +95,19 @@ void share_scene_facts(std::vector<CaseResult>& results) {
 }
 
 }  // namespace
+
+void Findings::skip(CaseResult result, std::vector<std::string>& errors, const std::string& error) {
+  add_new(errors, {error});
+  result.status = Status::fail;
+  result.messages = {"not run: " + error};
+  not_run.push_back(std::move(result));
+}
+
+RunResult Findings::whole_run() const {
+  RunResult whole = run;
+  whole.results.insert(whole.results.end(), not_run.begin(), not_run.end());
+  return whole;
+}
 
 std::vector<Case> plan_cases(const std::vector<SceneEntry>& scenes,
                              const std::vector<std::string>& techniques, Defaults defaults,

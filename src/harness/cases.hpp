@@ -44,6 +44,13 @@ struct Findings {
   RunResult run;                            ///< In the order of the cases. One that met an error is left out.
   std::vector<std::string> input_errors;    ///< Each once.
   std::vector<std::string> context_errors;  ///< Also for each named technique that is unsupported.
+  std::vector<CaseResult>
+      not_run;  ///< Those left out, as failures, so that no report of this run looks green.
+
+  /// Notes that an error kept a case from running. `errors` is one of the lists above.
+  void skip(CaseResult result, std::vector<std::string>& errors, const std::string& error);
+  /// `run` with the cases that were left out.
+  RunResult whole_run() const;
 };
 
 /// Fills in a result that already names its scene and technique. The case's scene is open.

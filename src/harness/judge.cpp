@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "base/error.hpp"
@@ -59,7 +60,7 @@ void gate_outside_masks(Workbench& workbench, const Case& job, const OutsideMask
                         CaseResult& result) {
   if (masks.accept) {
     result.status = Status::pass;
-    return record_budget(workbench, &GoldenRecord::engines, masks.name, trial, {.consent = Consent::accept},
+    return record_budget(workbench, &GoldenRecord::engines, masks.name, trial, {.consent = {.accept = true}},
                          result);
   }
   const StoredGolden& stored = workbench.stored();
@@ -113,6 +114,14 @@ void score_case(Workbench& workbench, const Case& job, CaseResult& result) {
 void score_outside_masks(Workbench& workbench, const Case& job, const OutsideMasks& masks,
                          CaseResult& result) {
   std::vector<Image> images = read_masks(workbench.open(job.scene), masks.files);
+  for (int light = 0; light < std::ssize(images); ++light) {
+    const auto copy = workbench.setup().out / named_picture(result.scene, result.technique, "mask", light);
+    std::error_code absent;
+    if (std::ranges::any_of(masks.files,
+                            [&](const std::string& file) { return equivalent(copy, file, absent); })) {
+      throw InputError(fmt::format("the report would replace {}; choose another --out", copy.string()));
+    }
+  }
   if (masks.accept) regenerate_masks(workbench, job.scene, {}, result);
   for (std::size_t light = 0; light < images.size(); ++light) {
     if (const auto slip = diagnose_mask(workbench.scorers()[light].golden(), images[light])) {

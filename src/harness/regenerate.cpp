@@ -68,7 +68,9 @@ void regenerate_masks(Workbench& workbench, const SceneEntry& entry, const Regen
                    setup.out / "golden" / safe_file_name(entry.name), false, how.check};
   GoldenRecord record = masks.from.read_record().value_or(GoldenRecord{});
   masks.same_scene = record.hash == hash && record.lights == lights;
-  if (const auto owner = masks.from.other_owner(record); owner && !masks.same_scene) {
+  // An exact copy, such as an installed scene and its source, is the same scene.
+  const auto owner = masks.from.other_owner(record);
+  if (owner && !(masks.same_scene && read_file(*owner) == read_file(entry.file))) {
     throw InputError(
         fmt::format("{} holds the goldens of {}, and {} has the same name; rename one, give it a `name` "
                     "key, or use another --golden folder",
@@ -101,6 +103,8 @@ void regenerate_masks(Workbench& workbench, const SceneEntry& entry, const Regen
     }
     masks.to.write_record(record);
     for (int light = lights; light < lights_before; ++light) masks.to.remove_light(light);
+  } else if (!how.check) {
+    masks.to.write_record(record);  // Changes only if the scene's file has moved.
   }
   add_new(result.messages, changes);
   if (!changes.empty()) add_new(result.messages, truth.notes);
@@ -165,7 +169,8 @@ std::vector<std::string> stale_budgets(const GoldenFolder& folder) {
 bool drop_budget(const GoldenFolder& folder, const SceneEntry& entry, const std::string& name) {
   std::optional<GoldenRecord> record = folder.read_record();
   if (!record) return false;
-  std::size_t dropped = record->engines.erase(name) + record->budgets.erase(name);
+  std::size_t dropped = record->engines.erase(name);
+  if (dropped == 0) dropped = record->budgets.erase(name);
   if (dropped == 0 && folder.technique_of(name)) {
     dropped = record->budgets.erase(folder.budget_key(*record, parse_spec(name, entry.shadow_size)));
   }

@@ -13,7 +13,7 @@ namespace omnishadow {
 
 struct Regeneration {
   bool check = false;  ///< Write nothing.
-  Consent consent = Consent::none;
+  Consent consent;
 };
 
 /// Retraces the open scene and rewrites the masks that changed, leaving pictures of each change in `out`.

@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "golden/change.hpp"
 #include "golden/gate.hpp"
 #include "truth/truth.hpp"
 
@@ -32,6 +35,22 @@ std::vector<Scorer> make_scorers(std::size_t lights,
     scorers.push_back(std::move(*scorer));
   }
   return scorers;
+}
+
+/// Whether the masks judge as many pixels as when the record's budgets were scored on them.
+bool masks_fit_budgets(const std::vector<Scorer>& scorers, const GoldenRecord& record) {
+  for (std::size_t light = 0; light < scorers.size(); ++light) {
+    const auto& pixels = scorers[light].golden().bytes;
+    const std::uint64_t judged = pixels.size() - std::ranges::count(pixels, visibility::not_judged);
+    for (const auto* shelf : {&record.budgets, &record.engines}) {
+      for (const auto& [name, budget] : *shelf) {
+        if (budget.hash != record.hash) continue;
+        const auto [least, most] = std::minmax(judged, budget.lights[light].judged);
+        if (most - least > negligible_pixels(pixels.size())) return false;
+      }
+    }
+  }
+  return true;
 }
 
 struct OpenScene {
@@ -67,6 +86,7 @@ struct OpenScene {
           truth.reset();
         return truth;
       });
+      if (!masks_fit_budgets(scorers, *found.record)) scorers.clear();
       if (scorers.empty()) found.problem = mend("incomplete: a mask is missing or damaged");
       tracer_notes = found.record->notes;
     }

@@ -129,7 +129,7 @@ std::map<std::string, std::string> export_shaders(const Spec& spec, const std::f
 
   const Tuning tuning = resolve_tuning(spec, filter);
   files["README.md"] = fmt::format(
-      "# Point-light shadow shaders\n\n    {}\n\n{}"
+      "{}\n\n    {}\n\n{}"
       "Each folder is one GLSL version. `caster` draws the shadow map, and `caster-cutout` does so for "
       "alpha-masked\n"
       "materials. `mask` draws the shadow term and `lighting` the lit colour. To use the lookup in a shader "
@@ -137,7 +137,7 @@ std::map<std::string, std::string> export_shaders(const Spec& spec, const std::f
       "copy `mask.frag` down to the end of `visibility`, and call that. Attribute 0 is the world-space "
       "position, and\n"
       "attribute 1 the cutout's texture coordinate.\n\n## GL state\n\n{}\n## Uniforms\n\n{}",
-      canonical(spec),
+      export_title, canonical(spec),
       spec.picks_triangles() || spec.needs_receivers() || spec.depth == Depth::automatic
           ? "What this technique does on the CPU (fitting, culling, simplifying, choosing the format) needs "
             "no shader, and is not here.\n\n"

@@ -20,7 +20,7 @@ struct ReceiverVariant {
   bool shadows = false;
   bool cookie = false;
 
-  auto operator<=>(const ReceiverVariant&) const = default;
+  auto operator<=>(const ReceiverVariant&) const = default;  // NOLINT(modernize-use-nullptr): misread.
 };
 
 /// Which files and defines make each program of a technique.

@@ -142,7 +142,8 @@ struct ResultWriter {
   void required(const char* name, auto& value) { object[name] = write(value); }
   void optional(const char* name, auto& value) {
     Json json = write(value);
-    if (!json.empty() && json != "") object[name] = std::move(json);
+    if (!json.empty() && !(json.is_string() && json.get_ref<const std::string&>().empty()))
+      object[name] = std::move(json);
   }
   static bool has(const char* /*name*/, const std::optional<Scores>& scores) { return scores.has_value(); }
 };

@@ -31,7 +31,8 @@ double Field::number() const {
   if (const auto* whole = node_->as_integer()) return static_cast<double>(whole->get());
   if (!node_->is_floating_point()) refuse("a number");
   const double value = node_->as_floating_point()->get();
-  if (!(std::abs(value) < 1e30)) refuse("a finite number");
+  if (!std::isfinite(value)) refuse("a finite number");
+  if (std::abs(value) >= 1e30) refuse("between -1e30 and 1e30");
   return value;
 }
 

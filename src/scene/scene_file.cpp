@@ -52,7 +52,8 @@ SceneEntry entry_of(const Field& root, const std::filesystem::path& file) {
     if (entry.name.empty()) name->refuse("at least one letter");
   }
   if (const auto description = root.find("description")) entry.description = description->text();
-  if (const auto size = root.find("shadow_size")) entry.shadow_size = size->whole(1, limits::map_size);
+  if (const auto size = root.find("shadow_size"))
+    entry.shadow_size = size->whole(limits::least_map_size, limits::map_size);
   return entry;
 }
 

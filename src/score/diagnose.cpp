@@ -85,6 +85,12 @@ std::optional<std::string> diagnose_mask(const Image& golden, const Image& mask)
     }
   }
   if (judged.empty()) return {};
+  if (const int brightest = std::ranges::max(mask.bytes); lit > 0 && brightest < 192) {
+    return fmt::format(
+        "is nowhere brighter than {} of 255: lit is full white, in grey or in all of red, green and blue; "
+        "alpha is not read",
+        brightest);
+  }
   // The search looks at a sample, and its answer is checked on every pixel.
   std::vector<Pixel> sample;
   std::ranges::sample(judged, std::back_inserter(sample), 30'000, std::minstd_rand());

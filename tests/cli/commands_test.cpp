@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <set>
 
 #include "base/files.hpp"
@@ -91,12 +93,24 @@ TEST_F(Program, AShaderThatDoesNotCompileFails) {
   EXPECT_TRUE(exits(run("render room.toml -t cube:filter=bad.glsl"), 1, "bad.glsl:2"));
 }
 
+TEST_F(Program, NoCommandReplacesAFileThatItDidNotWrite) {
+  ASSERT_TRUE(exits(run("render room.toml -t cube --out out/room/mine"), 0));
+  ASSERT_TRUE(exits(shell("echo mine >out/README.md"), 0));
+  const auto before = files_in("out");
+  EXPECT_TRUE(exits(run("export shaders atlas"), 2, "README.md is no earlier export"));
+  EXPECT_TRUE(exits(run("score room.toml out/room/mine/mask-0.png --name mine"), 2, "would replace"));
+  for (const auto& [name, bytes] : before) EXPECT_TRUE(files_in("out").at(name) == bytes) << name;
+  for (const std::string spec : {"atlas", "cube"})
+    EXPECT_TRUE(exits(run("export shaders --out glsl " + spec), 0));
+}
+
 TEST_F(Program, ShardsShareOutEveryCaseOnce) {
   std::multiset<std::string> techniques;
   for (const std::string shard : {"1", "2"}) {
-    const RunResult part = run("validate room.toml -t cube -t atlas -t atlas-depth --json --shard " + shard +
-                               "/2 --out " + shard)
-                               .json();
+    const RunResult part =
+        run(fmt::format("validate room.toml -t cube -t atlas -t atlas-depth --json --shard {0}/2 --out {0}",
+                        shard))
+            .json();
     for (const CaseResult& result : part.results) techniques.insert(result.technique);
   }
   EXPECT_THAT(techniques, testing::ElementsAre("atlas", "atlas-depth", "cube"));

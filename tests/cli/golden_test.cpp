@@ -80,6 +80,43 @@ TEST_F(Golden, TwoScenesOfOneNameAreRefused) {
   EXPECT_TRUE(files_in("golden") == before);
 }
 
+TEST_F(Golden, ASceneThatDiffersOnlyInItsMapSizeIsAnotherScene) {
+  ASSERT_TRUE(exits(shell("mkdir other && cp room.toml block.obj other"), 0));
+  edit("other/room.toml", "shadow_size = 256", "shadow_size = 32");
+  EXPECT_TRUE(exits(run("golden other/room.toml -t cube --accept"), 2, "same name"));
+}
+
+TEST_F(Golden, FollowsASceneThatHasMoved) {
+  ASSERT_TRUE(exits(shell("mkdir other && mv room.toml block.obj other"), 0));
+  EXPECT_TRUE(exits(run("golden other/room.toml -t cube"), 0, "2 unchanged"));
+  EXPECT_THAT(files_in("golden").at("room/golden.json"), testing::HasSubstr("other/room.toml"));
+}
+
+TEST_F(Golden, AMaskThatJudgesNothingPassesNothing) {
+  Image golden = read_image(folder / "golden/room/light-0.png", 1);
+  std::ranges::fill(golden.bytes, 128);
+  write_png(folder / "golden/room/light-0.png", golden);
+  EXPECT_TRUE(exits(run("validate room.toml -t cube:size=4 --against cube"), 1, "missing or damaged"));
+}
+
+TEST_F(Golden, ResetIsNoConsentToAWorseBudget) {
+  edit("room.toml", "shadow_size = 256", "shadow_size = 32");
+  EXPECT_TRUE(exits(run("golden room.toml -t cube --reset"), 1, "needs --accept"));
+}
+
+TEST_F(Golden, CheckFailsOnAStaleBudgetThatItDidNotRun) {
+  edit("room.toml", "[3, 4, 5]", "[3, 4, 5.1]");
+  ASSERT_TRUE(exits(run("golden room.toml --masks-only"), 0));
+  EXPECT_TRUE(exits(run("golden room.toml --masks-only --check"), 1, "from before the scene changed: cube"));
+}
+
+TEST_F(Golden, ASceneThatCouldNotRunLeavesNoGreenReport) {
+  ASSERT_TRUE(exits(run("validate room.toml -t cube"), 0));
+  ASSERT_TRUE(exits(shell("rm block.obj"), 0));
+  EXPECT_TRUE(exits(run("validate room.toml -t cube"), 2, "block.obj"));
+  EXPECT_TRUE(exits(run("report out/results.json --out merged"), 1, "not run: "));
+}
+
 TEST_F(Golden, OrphansAreListedAndLeft) {
   ASSERT_TRUE(exits(shell("cp -r golden/room golden/gone; cp golden/room/light-{0,5}.png"), 0));
   const Ended ended = run("golden room.toml --masks-only");

@@ -43,7 +43,7 @@ std::vector<MaskScore> scores_of(std::initializer_list<Light> lights) {
 Budget budget_of(std::initializer_list<Light> lights) { return budget_from(scores_of(lights), "scene"); }
 
 Review review(const Budget& recorded, std::initializer_list<Light> lights, const std::string& hash = "scene",
-              Consent consent = Consent::none) {
+              Consent consent = Consent{}) {
   return review_budget(&recorded, scores_of(lights), hash, consent);
 }
 
@@ -102,21 +102,21 @@ TEST(Gate, AnyScoreMeetsItsOwnBudgetOnceStored) {
 TEST(Review, APoorFirstBudgetNeedsConsent) {
   Light light;
   for (int tile = 0; tile < 50; ++tile) light.leak(tile, 100).acne(tile, 100);
-  EXPECT_EQ(review_budget(nullptr, scores_of({light}), "scene", Consent::none).verdict, record);
+  EXPECT_EQ(review_budget(nullptr, scores_of({light}), "scene", Consent{}).verdict, record);
   light.leak(50, 10);
-  EXPECT_EQ(review_budget(nullptr, scores_of({light}), "scene", Consent::none).verdict, refuse);
-  EXPECT_EQ(review_budget(nullptr, scores_of({light}), "scene", Consent::accept).verdict, record);
+  EXPECT_EQ(review_budget(nullptr, scores_of({light}), "scene", Consent{}).verdict, refuse);
+  EXPECT_EQ(review_budget(nullptr, scores_of({light}), "scene", Consent{.accept = true}).verdict, record);
 }
 
 TEST(Review, KeepsTightensOrRefuses) {
   const Budget budget = budget_of({Light().edge(4000)});
   EXPECT_EQ(review(budget, {Light().edge(4010)}).verdict, keep);
-  EXPECT_EQ(review(budget, {Light().edge(3990)}, "scene", Consent::accept).verdict, keep);
-  EXPECT_EQ(review(budget, {Light().edge(3990)}, "scene", Consent::reset).verdict, record);
+  EXPECT_EQ(review(budget, {Light().edge(3990)}, "scene", Consent{.accept = true}).verdict, keep);
+  EXPECT_EQ(review(budget, {Light().edge(3990)}, "scene", Consent{.reset = true}).verdict, record);
   EXPECT_EQ(review(budget, {Light().edge(3000)}).budget.total().edge, 0.003);
   EXPECT_EQ(review(budget, {Light().edge(5000)}).verdict, refuse);
   EXPECT_THAT(review(budget, {Light().edge(5000)}).message, HasSubstr("error 0.400% -> 0.500%"));
-  EXPECT_EQ(review(budget, {Light().edge(5000)}, "scene", Consent::accept).verdict, record);
+  EXPECT_EQ(review(budget, {Light().edge(5000)}, "scene", Consent{.accept = true}).verdict, record);
 }
 
 TEST(Review, TighteningOneScoreLoosensNoOther) {

@@ -131,6 +131,9 @@ TEST(Diagnosis, NamesEachSlipInAnImperfectMaskAndNoneInASoundOne) {
   };
   const auto at = [&](int x, int y) { return golden.at(std::clamp(x, 0, 95), std::clamp(y, 0, 63)); };
   EXPECT_EQ(diagnose(at), "nothing");
+  Image dim = golden;
+  for (std::uint8_t& value : dim.bytes) value /= 255;
+  EXPECT_TRUE(mentions(diagnose_mask(golden, dim).value_or(""), "nowhere brighter than 1 of 255"));
   EXPECT_EQ(diagnose([](int, int) { return 0; }), "nothing");
   EXPECT_EQ(diagnose([](int, int) { return 255; }), "nothing");
   EXPECT_TRUE(mentions(diagnose([&](int x, int y) { return at(x, 63 - y); }), "looks upside down:"));
