@@ -1,7 +1,6 @@
 #include "bench/clock.hpp"
 
 #include <fmt/format.h>
-#include <malloc.h>
 
 #include <algorithm>
 
@@ -69,18 +68,9 @@ Clocked by_wall(const Clocks& clocks, const std::vector<Work>& works, std::strin
   return clocked;
 }
 
-/// A software renderer allocates and frees megabytes for each draw. Whether glibc hands them back to the
-/// kernel, to be faulted in again by the next, depends on what happens to lie at the top of the heap: the
-/// same pass can take twice as long in one process as in another.
-void keep_freed_memory() {
-  mallopt(M_TRIM_THRESHOLD, 1 << 30);
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);  // The most that glibc takes.
-}
-
 }  // namespace
 
 Clocks clocks_of(const gl::Context& context, ClockChoice choice) {
-  keep_freed_memory();
   Clocks clocks;
   clocks.wall = [&context](const Work& work) {
     const double start = wall_seconds();

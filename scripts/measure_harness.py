@@ -22,7 +22,7 @@ from pathlib import Path
 
 from patched_shaders import PROGRAM, ROOT
 
-DRIVER = re.compile(r"\[JIT\]|_dri\.so|libgallium|libLLVM|libEGL|libGLdispatch|libglapi|libOSMesa")
+DRIVER = re.compile(r"/perf-\d+\.map|_dri\.so|libgallium|libLLVM|libEGL|libGLdispatch|libglapi|libOSMesa")
 SHARED = re.compile(r"\[kernel|\[unknown|\[vdso|libc\.so|libstdc\+\+|ld-linux")  # Both sides use these.
 
 
@@ -39,17 +39,17 @@ def measure(command: list[str | Path], work: Path) -> tuple[float, int]:
 def driver_share(work: Path) -> None:
     measure([PROGRAM, "validate"], work)  # Fills the driver's shader cache, which is the harder case.
     shutil.rmtree(work / "out")
-    seconds, _ = measure(["perf", "record", "-q", "-F", "999", PROGRAM, "validate"], work)
-    report = ["perf", "report", "--stdio", "--quiet", "--fields", "sample,dso", "--sort", "dso"]
+    seconds, _ = measure([PROGRAM, "validate"], work)
+    shutil.rmtree(work / "out")
+    measure(["perf", "record", "-q", "-F", "499", "--call-graph", "dwarf,2048", PROGRAM, "validate"], work)
+    script = ["perf", "script", "--fields", "ip,dso", "--no-inline"]
     samples: Counter[str] = Counter()
-    for count, library in re.findall(r"(\d+) +(\S.*)", subprocess.check_output(report, cwd=work, text=True)):
-        side = "driver" if DRIVER.search(library) else "shared" if SHARED.search(library) else "own"
-        samples[side] += int(count)
-    share = {side: count / samples.total() for side, count in samples.items()}
-    print(
-        f"validate: {seconds:.1f} s; of its CPU time, {share['driver']:.1%} in the driver, {share['own']:.1%} in the "
-        f"harness and {share['shared']:.1%} in the kernel and libc, for either: at most {1 - share['driver']:.1%} outside"
-    )
+    for stack in subprocess.check_output(script, cwd=work, text=True).strip().split("\n\n"):
+        # Time in the kernel or libc goes to whoever called it, and to the harness if that is not known.
+        caller = next((frame for frame in stack.splitlines() if not SHARED.search(frame)), "")
+        samples["driver" if DRIVER.search(caller) else "harness"] += 1
+    outside = samples["harness"] / samples.total()
+    print(f"validate: {seconds:.1f} s, with {outside:.1%} of its CPU time outside the driver")
 
 
 def golden_cost(scene: str, work: Path) -> None:

@@ -1,5 +1,7 @@
 #include "gl/context.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -12,6 +14,14 @@
 
 namespace omnishadow::gl {
 namespace {
+
+/// A software renderer allocates and frees megabytes for each draw. Whether glibc hands them back to the
+/// kernel, to be faulted in again by the next, depends on what happens to lie at the top of the heap: the
+/// same pass can take twice as long in one process as in another.
+void keep_freed_memory() {
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);  // The most that glibc takes.
+}
 
 std::unique_ptr<Platform> open_platform(const ContextRequest& request, std::string& chosen) {
   const bool es = request.api != "gl";
@@ -92,6 +102,7 @@ Context::Context(const ContextRequest& request) {
   info_.version = gl_string(GL_VERSION);
   info_.vendor = gl_string(GL_VENDOR);
   info_.software = is_software(info_.renderer);
+  if (info_.software) keep_freed_memory();
   features_ = find_features(request.api, version);
   features_.llvmpipe = info_.renderer.starts_with("llvmpipe");
 

@@ -71,9 +71,13 @@ Level clustered(const LocalMesh& mesh, float error) {
       meshopt_buildMeshletsBound(mesh.indices.size(), cluster_vertices, cluster_triangles));
   std::vector<unsigned> vertices(meshlets.size() * cluster_vertices);
   std::vector<std::uint8_t> corners(meshlets.size() * cluster_triangles * 3);
-  meshlets.resize(meshopt_buildMeshlets(meshlets.data(), vertices.data(), corners.data(), mesh.indices.data(),
-                                        mesh.indices.size(), &mesh.positions[0].x, mesh.positions.size(),
-                                        sizeof(glm::vec3), cluster_vertices, cluster_triangles, 0));
+  // Runs along a space-filling curve cull nearly as well as grown clusters, and take a fraction of the time.
+  std::vector<unsigned> sorted(mesh.indices.size());
+  meshopt_spatialSortTriangles(sorted.data(), mesh.indices.data(), sorted.size(), &mesh.positions[0].x,
+                               mesh.positions.size(), sizeof(glm::vec3));
+  meshlets.resize(meshopt_buildMeshletsScan(meshlets.data(), vertices.data(), corners.data(), sorted.data(),
+                                            sorted.size(), mesh.positions.size(), cluster_vertices,
+                                            cluster_triangles));
   Level level{.error = error};
   for (const meshopt_Meshlet& meshlet : meshlets) {
     Cluster& cluster =
