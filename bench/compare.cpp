@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "base/error.hpp"
 
@@ -12,12 +13,39 @@ namespace {
 
 using Clock = std::vector<double> Samples::*;
 
-/// The new run over the old, each measured against the same round's calibration workload.
-Interval change_against(const Series& old, const Series& fresh, Clock clock, std::size_t workload,
-                        Clock its_clock) {
+/// What a series is measured against, round by round.
+using Yardstick = std::function<std::vector<double>(const Series&)>;
+
+Yardstick one_workload(std::size_t workload, Clock clock) {
+  return [=](const Series& series) { return series.calibration[workload].*clock; };
+}
+
+/// Load elsewhere on the host slows the two workloads unequally, and real passes by about their geometric
+/// mean.
+Yardstick both_workloads(Clock clock) {
+  return [=](const Series& series) {
+    std::vector<double> means = series.calibration[0].*clock;
+    for (std::size_t i = 0; i < means.size(); ++i)
+      means[i] = std::sqrt(means[i] * (series.calibration[1].*clock)[i]);
+    return means;
+  };
+}
+
+/// Whether each calibration workload kept as many cores busy in one run as in the other.
+bool had_the_same_cores(const Series& old, const Series& fresh) {
+  for (std::size_t workload = 0; workload < calibration_names.size(); ++workload) {
+    const auto cores = [&](const Series& series) {
+      return median(series.calibration[workload].cpu) / median(series.calibration[workload].time);
+    };
+    if (std::abs(std::log(cores(fresh) / cores(old))) > 0.2) return false;
+  }
+  return true;
+}
+
+/// The new run over the old, each measured against its own rounds' yardstick.
+Interval change_against(const Series& old, const Series& fresh, Clock clock, const Yardstick& yardstick) {
   const auto calibrated = [&](const Series& series) {
-    return ratio_interval(series.samples.*clock, series.calibration[workload].*its_clock,
-                          final_risk(series.samples.time.size()));
+    return ratio_interval(series.samples.*clock, yardstick(series), final_risk(series.samples.time.size()));
   };
   const Interval before = calibrated(old);
   const Interval after = calibrated(fresh);
@@ -35,7 +63,7 @@ Interval calibrated_change(const Series& old, const Series& fresh, Clock clock,
   std::optional<Interval> span;
   for (const Clock its_clock : its_clocks) {
     for (std::size_t workload = 0; workload < calibration_names.size(); ++workload) {
-      const Interval change = change_against(old, fresh, clock, workload, its_clock);
+      const Interval change = change_against(old, fresh, clock, one_workload(workload, its_clock));
       span = span ? Interval{median({span->middle, change.middle, 1}), std::min(span->low, change.low),
                              std::max(span->high, change.high)}
                   : change;
@@ -52,15 +80,35 @@ bool is_slower(const Interval& change, double threshold) {
 
 Interval inverse(const Interval& ratio) { return {1 / ratio.middle, 1 / ratio.high, 1 / ratio.low}; }
 
-void judge_time(Change& change, const Series& old, const Series& fresh, bool software, double threshold) {
-  if (software) {
-    // A software renderer's CPU time is its work, which a busy neighbour hardly moves; a GPU's is mostly
+// What the rounds of one run cannot show, as measured between reruns on a shared host: a process's luck with
+// memory and caches; what a neighbour taking a core does besides; and the waking of the renderer's threads.
+constexpr double rerun_spread = 0.025;
+constexpr double other_cores_spread = 0.12;
+constexpr double waking_ms = 0.2;
+
+Interval widened(const Interval& change, double spread) {
+  return {change.middle, change.low / (1 + spread), change.high * (1 + spread)};
+}
+
+void judge_time(Change& change, const Series& old, const Series& fresh, bool software, bool same_machine,
+                double threshold) {
+  const double waking = waking_ms / median(old.samples.time);
+  if (!software) {
+    change.time = calibrated_change(old, fresh, &Samples::time, {&Samples::time});
+  } else if (same_machine && had_the_same_cores(old, fresh)) {
+    const auto on = [&](Clock clock) {
+      return widened(change_against(old, fresh, clock, both_workloads(clock)), rerun_spread + waking);
+    };
+    change.time = on(&Samples::time);
+    change.cpu = on(&Samples::cpu);
+  } else {
+    // A software renderer's CPU time is its work, which a busy neighbour moves least; a GPU's is mostly
     // waiting. A pass that is too short to be interrupted follows the calibration's CPU time, not its wall
     // time.
-    change.time = calibrated_change(old, fresh, &Samples::time, {&Samples::time, &Samples::cpu});
-    change.cpu = calibrated_change(old, fresh, &Samples::cpu, {&Samples::cpu});
-  } else {
-    change.time = calibrated_change(old, fresh, &Samples::time, {&Samples::time});
+    const double spread = other_cores_spread + waking;
+    change.time =
+        widened(calibrated_change(old, fresh, &Samples::time, {&Samples::time, &Samples::cpu}), spread);
+    change.cpu = widened(calibrated_change(old, fresh, &Samples::cpu, {&Samples::cpu}), spread);
   }
   const Interval& time = *change.time;
   const Interval& steadier = change.cpu.value_or(time);
@@ -112,7 +160,8 @@ Changes compare_results(const BenchResult& old, const BenchResult& fresh, const 
                     driver_of(old), driver_of(fresh)));
     judge_times = false;
   }
-  if (judge_times && machine_of(old.machine) != machine_of(fresh.machine)) {
+  const bool same_machine = machine_of(old.machine) == machine_of(fresh.machine);
+  if (judge_times && !same_machine) {
     found.notes.push_back(
         fmt::format("The old times are from {}, the new from {}: the calibration allows for "
                     "most of that, but not all.",
@@ -139,7 +188,7 @@ Changes compare_results(const BenchResult& old, const BenchResult& fresh, const 
                       "Pass --clock wall to both runs",
                       before.name, before.clock, after->clock));
     } else if (judge_times && (does_work(before) || does_work(*after))) {
-      judge_time(change, before, *after, software, options.threshold);
+      judge_time(change, before, *after, software, same_machine, options.threshold);
     }
     for (const auto& [name, field] : counter_fields) {
       if (after->counters.*field <= before.counters.*field) continue;

@@ -210,7 +210,8 @@ std::string changes_text(const Changes& changes, const CompareOptions& options, 
   std::vector<std::string> notes = changes.notes;
   if (std::ranges::count(changes.changes, "inconclusive", &Change::verdict) > 0) {
     notes.emplace_back(
-        "An inconclusive time could hide a regression; bench with a longer --time narrows it.");
+        "An inconclusive time could hide a regression; bench again, with a longer --time and as many free "
+        "cores as before.");
   }
   return fmt::format("{}\n{}{} ({})\n", terminal_table(table, color), lines_of(notes, Tone::faint, color),
                      fmt::join(counts, ", "),

@@ -46,7 +46,7 @@ def driver_share(work: Path) -> None:
     samples: Counter[str] = Counter()
     for stack in subprocess.check_output(script, cwd=work, text=True).strip().split("\n\n"):
         # Time in the kernel or libc goes to whoever called it, and to the harness if that is not known.
-        caller = next((frame for frame in stack.splitlines() if not SHARED.search(frame)), "")
+        caller = next((frame for frame in stack.strip().splitlines() if not SHARED.search(frame)), "")
         samples["driver" if DRIVER.search(caller) else "harness"] += 1
     outside = samples["harness"] / samples.total()
     print(f"validate: {seconds:.1f} s, with {outside:.1%} of its CPU time outside the driver")

@@ -64,13 +64,13 @@ Change change_to(const Conditions& conditions, const CompareOptions& options = {
 TEST(Compare, ASlowerMachineIsNoRegression) {
   EXPECT_EQ(change_to({}).verdict, "unchanged");
   EXPECT_EQ(change_to({{1.5, 1.5}, {1.5, 1.5}, {1.5, 1.5}}).verdict, "unchanged");
-  // A busy core slows what runs on all of them the most.
-  EXPECT_EQ(change_to({{1.4, 1}, {1, 1}, {1.9, 1}}).verdict, "unchanged");
+  // A busy core slows what runs on all of them the most, and could hide a regression.
+  EXPECT_EQ(change_to({{1.4, 1}, {1, 1}, {1.9, 1}}).verdict, "inconclusive");
 }
 
 TEST(Compare, AShortPassIsNoRegressionWhenTheNeighbourLeaves) {
   const BenchResult busy = made_up({.geometry = {2, 1}, .fill = {2, 1}});
-  EXPECT_EQ(compare_results(busy, made_up(), {}).changes.at(0).verdict, "unchanged");
+  EXPECT_EQ(compare_results(busy, made_up(), {}).changes.at(0).verdict, "inconclusive");
 }
 
 TEST(Compare, ASlowdownOfEveryTechniqueShows) {
@@ -83,6 +83,17 @@ TEST(Compare, ASlowdownOfEveryTechniqueShows) {
   EXPECT_TRUE(change_to({{1.25, 1}}).fails()) << "from lost parallelism";
 }
 
+TEST(Compare, ABusyHostHidesNoSlowdown) {
+  // It slows the set-up more than the fill, and a real pass by their mean.
+  EXPECT_EQ(change_to({{1.5, 1.5}, {1.75, 1.75}, {1.29, 1.29}}).verdict, "unchanged");
+  EXPECT_TRUE(change_to({{1.5 * 1.25, 1.5 * 1.25}, {1.75, 1.75}, {1.29, 1.29}}).fails());
+}
+
+TEST(Compare, MicrosecondsAreNoRegression) {
+  EXPECT_EQ(compare_results(made_up({{0.002, 0.002}}), made_up({{0.004, 0.004}}), {}).changes.at(0).verdict,
+            "inconclusive");
+}
+
 TEST(Compare, CpuTimeIsNotJudgedOnAGpu) {
   EXPECT_EQ(change_to({.technique = {1, 2}, .software = false}).verdict, "unchanged");
   EXPECT_EQ(change_to({.technique = {1.25, 1}, .software = false}).verdict, "regressed");
@@ -90,7 +101,7 @@ TEST(Compare, CpuTimeIsNotJudgedOnAGpu) {
 
 TEST(Compare, TheThresholdDecides) {
   EXPECT_FALSE(change_to({{1.25, 1.25}}, {.threshold = 0.4}).fails());
-  EXPECT_TRUE(change_to({.technique = {1.08, 1.08}, .noise = 0.005}, {.threshold = 0.03}).fails());
+  EXPECT_TRUE(change_to({.technique = {1.095, 1.095}, .noise = 0.005}, {.threshold = 0.03}).fails());
   EXPECT_EQ(change_to({{0.7, 0.7}}).verdict, "improved");
   EXPECT_EQ(change_to({.noise = 0.3, .rounds = 4}).verdict, "inconclusive");
 }
