@@ -53,6 +53,8 @@ bool masks_fit_budgets(const std::vector<Scorer>& scorers, const GoldenRecord& r
   return true;
 }
 
+}  // namespace
+
 struct OpenScene {
   SceneEntry entry;
   Scene scene;
@@ -93,8 +95,6 @@ struct OpenScene {
     stored = std::move(found);
   }
 };
-
-}  // namespace
 
 struct Workbench::State {
   Setup setup;
