@@ -36,7 +36,8 @@ build_packages=(g++ cmake ninja-build pkgconf python3-glad \
   libglm-dev libmeshoptimizer-dev libstb-dev libtbb-dev libtinygltf-dev libtomlplusplus-dev \
   libxxhash-dev nlohmann-json3-dev zlib1g-dev \
   libegl1 libegl-mesa0 libgl1-mesa-dri)
-test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libosmesa6 glslang-tools)
+test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libosmesa6 glslang-tools
+  libbenchmark-tools python3-scipy)
 
 # configure FOLDER [CMAKE_OPTION...]: a new folder compiles each target as one unit, which is several times
 # quicker from clean. One that exists keeps its generator and settings.

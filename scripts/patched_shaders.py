@@ -30,7 +30,7 @@ def copy_shaders(folder: Path, edits: Iterable[Sequence[str]]) -> Path:
 
 def validate(arguments: Sequence[str | Path], out: Path, environment: Mapping[str, str] = {}) -> Result:
     """What `validate --json` prints, once its exit status is seen to agree with it."""
-    command = [PROGRAM, "validate", *arguments, "--golden", ROOT / "golden", "--out", out, "--json"]
+    command: list[str | Path] = [PROGRAM, "validate", *arguments, "--golden", ROOT / "golden", "--out", out, "--json"]
     ended = subprocess.run(command, capture_output=True, text=True, env={**os.environ, **environment}, check=False)
     if ended.returncode > 1 or not ended.stdout:
         raise SystemExit(f"{' '.join(map(str, command))} exited {ended.returncode}:\n{ended.stderr}")

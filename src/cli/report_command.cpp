@@ -14,13 +14,13 @@ int merge_reports(const Options& options) {
   const std::filesystem::path& out = options.setup.out;
   const std::vector<RunResult> runs =
       merge_results({options.arguments.begin(), options.arguments.end()}, out);
-  if (std::ranges::all_of(runs, [](const RunResult& run) { return run.results.empty(); })) {
-    throw InputError("these files hold no case, so there is nothing to report");
-  }
   write_report(out, runs);
   fmt::print("{}",
              options.json ? read_file(out / "results.json") : terminal_report(runs, wants_color(stdout)));
   if (!options.json) print_lines({"Report: " + (out / "report.html").string()}, options);
+  if (std::ranges::all_of(runs, [](const RunResult& run) { return run.results.empty(); })) {
+    throw InputError("these files hold no case");
+  }
   int status = exit_passed;
   for (const RunResult& run : runs) status = combine_status(status, status_of(run));
   return status;

@@ -1,6 +1,6 @@
 // report.html in a real browser, on results and pictures whose every pixel is known. Run by scripts/test-page.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -84,12 +84,8 @@ const gl = writeRun("gl.json", "gl", {
 const gles = writeRun("gles.json", "gles", { results: [scored("hall", "quick", 0.04, 1)] });
 assert.equal(spawnSync(binary, ["report", gl, "--out", join(folder, "one")]).status, 1);
 assert.equal(spawnSync(binary, ["report", gl, gles, "--out", join(folder, "two")]).status, 1);
-execFileSync(binary, [
-  "report",
-  writeRun("empty.json", "gl", { results: [] }),
-  "--out",
-  join(folder, "none"),
-]);
+const empty = writeRun("empty.json", "gl", { results: [] });
+assert.equal(spawnSync(binary, ["report", empty, "--out", join(folder, "none")]).status, 2);
 
 /** @type {string[]} */
 const trouble = [];
