@@ -186,7 +186,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench/peers/run", description=__doc__)
     parser.add_argument("scenes", nargs="+", metavar="SCENE", help="as omnishadow takes it, with one light")
     parser.add_argument("-t", dest="techniques", action="append", metavar="SPEC", help="ours (default: fast)")
-    parser.add_argument("--rounds", type=int, default=3, help="turns that each takes on a scene (default: 3)")
+    parser.add_argument("--rounds", type=int, default=7, help="turns that each takes on a scene (default: 7)")
     parser.add_argument("--seconds", type=float, default=1.2, help="the length of a turn (default: 1.2)")
     parser.add_argument("--set", type=json.loads, default={}, metavar="JSON", help="fixed engine settings")
     parser.add_argument("--out", type=Path, default=Path("out/peers"), help="for masks, diffs and peers.json")
