@@ -43,7 +43,9 @@ def checks(mesa: Path | None) -> Iterator[tuple[str, Check]]:
     yield "the default driver", partial(on_driver, {}, [])
     for variable, values in {"LP_NUM_THREADS": ["0", "2"], "LP_NATIVE_VECTOR_WIDTH": ["128", "256"]}.items():
         for value in values:
-            yield f"{variable}={value}", partial(on_driver, {variable: value}, [])
+            # Mesa's shader cache does not tell vector widths apart, and code of the wrong width corrupts the heap.
+            environment = {variable: value, "MESA_SHADER_CACHE_DISABLE": "true"}
+            yield f"{variable}={value}", partial(on_driver, environment, [])
     yield "softpipe", partial(on_driver, {"GALLIUM_DRIVER": "softpipe"}, SOFTPIPE_SCENES)
     if mesa:
         vendors = mesa / "share/glvnd/egl_vendor.d"

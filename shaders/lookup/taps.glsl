@@ -6,31 +6,34 @@ float biased(float depth) { return depth * depth_bias.x - depth_bias.y; }
 
 #ifdef NATIVE_DEPTH
 
-float compare(Site site, vec2 offset, vec3 point) {
-  return texture(shadow_map, MAP_QUERY(map_position(site, offset), encode_depth(biased(map_depth(point)))));
+float reference_of(vec3 point) { return encode_depth(biased(map_depth(point))); }
+
+float fetch(Site site, vec2 offset, float reference) {
+  return texture(shadow_map, MAP_QUERY(map_position(site, offset), reference));
 }
 
 #else
 
-float compare_texel(Site site, vec2 offset, float reference) {
+float reference_of(vec3 point) { return biased(length(point)); }
+
+float fetch(Site site, vec2 offset, float reference) {
   return step(reference, decode_distance(texture(shadow_map, map_position(site, offset))));
 }
 
+#endif
+
 float compare(Site site, vec2 offset, vec3 point) {
-  float reference = biased(length(point));
-#ifdef FILTER_NEAREST
-  return compare_texel(site, offset, reference);
+  float reference = reference_of(point);
+#ifdef SINGLE_FETCH  // The sampler blends four comparisons itself, or the filter wants only one.
+  return fetch(site, offset, reference);
 #else
   vec2 weight = fract(site.texel + offset - 0.5);
   vec2 corner = offset - weight;
-  return mix(mix(compare_texel(site, corner, reference),
-                 compare_texel(site, corner + vec2(1.0, 0.0), reference), weight.x),
-             mix(compare_texel(site, corner + vec2(0.0, 1.0), reference),
-                 compare_texel(site, corner + vec2(1.0, 1.0), reference), weight.x), weight.y);
+  return mix(mix(fetch(site, corner, reference), fetch(site, corner + vec2(1.0, 0.0), reference), weight.x),
+             mix(fetch(site, corner + vec2(0.0, 1.0), reference), fetch(site, corner + 1.0, reference), weight.x),
+             weight.y);
 #endif
 }
-
-#endif
 
 float tap(Site site) { return compare(site, vec2(0.0), site.point); }
 

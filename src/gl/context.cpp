@@ -104,6 +104,7 @@ Context::Context(const ContextRequest& request) {
   info_.software = is_software(info_.renderer);
   if (info_.software) keep_freed_memory();
   features_ = find_features(request.api, version);
+  features_.hardware_pcf = !info_.renderer.starts_with("softpipe");
   features_.llvmpipe = info_.renderer.starts_with("llvmpipe");
 
   if (features_.debug_output) {

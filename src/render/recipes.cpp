@@ -49,6 +49,10 @@ gl::StageSource Recipes::stage(GLenum kind, const Words& defines, const Words& f
   return source;
 }
 
+bool Recipes::blends_by_hand() const {
+  return !filter_shape_.nearest && !(is_native(spec_.depth) && features_.hardware_pcf);
+}
+
 std::string Recipes::depth_file() const {
   return fmt::format("depth/{}.glsl", is_native(spec_.depth) ? "native" : value_of(spec_, "depth"));
 }
@@ -120,6 +124,7 @@ gl::ProgramSource Recipes::receiver(const ReceiverVariant& variant, bool cutout)
   cutout = cutout && forward;
   const Words defines{when(variant.shadows, "SHADOWS"),
                       when(variant.shadows && is_native(spec_.depth), "NATIVE_DEPTH"),
+                      when(variant.shadows && !blends_by_hand(), "SINGLE_FETCH"),
                       when(variant.cookie, "COOKIE"), when(cutout, "CUTOUT")};
   Words files = variant.shadows ? lookup_files() : Words{};
   files.insert(files.end(), {when(cutout, "cutout.glsl"), "camera/surface.glsl",

@@ -32,6 +32,8 @@ class Recipes {
   const FilterShape& filter_shape() const { return filter_shape_; }
   /// Covers a user's filter too.
   ShaderOrigin origin() const;
+  /// Whether each tap is four fetches.
+  bool blends_by_hand() const;
 
   gl::ProgramSource gbuffer(bool cutout) const;
   gl::ProgramSource background() const;

@@ -62,9 +62,8 @@ struct Renderer::State {
 
   std::uint64_t taps() const {
     if (spec.storage == Storage::none) return 0;
-    const FilterShape& filter = recipes.filter_shape();
-    const bool by_hand = !is_native(spec.depth) && !filter.nearest;
-    return filter.taps * (by_hand ? 4 : 1) + (spec.lookup == Lookup::indirection ? 1 : 0);
+    return recipes.filter_shape().taps * (recipes.blends_by_hand() ? 4 : 1) +
+           (spec.lookup == Lookup::indirection ? 1 : 0);
   }
 
   Stage::State& stage;

@@ -22,7 +22,7 @@ gl::Texture indirection_cube() {
 ShadowMaps::ShadowMaps(const Spec& spec, const MapLayout& layout, const FilterShape& filter,
                        const gl::Features& features)
     : layout_(layout),
-      linear_(!filter.nearest),
+      linear_(!filter.nearest && features.hardware_pcf),
       llvmpipe_(features.llvmpipe),
       targets_a_page_(layout.cube && spec.submit == Submit::passes ? 6 : 1) {
   if (spec.lookup == Lookup::indirection) indirection_ = indirection_cube();
