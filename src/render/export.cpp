@@ -63,7 +63,7 @@ std::string target_notes(const Spec& spec, const Tuning& tuning, const FilterSha
 }
 
 std::string uniform_notes(const Spec& spec, const Tuning& tuning) {
-  const LookupBias bias = lookup_bias(spec, tuning, {}, {});
+  const LookupBias bias = lookup_bias(spec, tuning, {}, {}, 8);
   const bool cube = spec.storage == Storage::cube;
   std::string text = "| Uniform | Value |\n|---|---|\n";
   const auto row = [&](bool used, std::string_view name, const std::string& value) {

@@ -45,7 +45,8 @@ void LightPass::set_uniforms(const gl::Program& program, const Job& job, bool sh
   program.set("shadow_strength", scene.shadow_strength);
   if (light.cookie) stage_.buffers.bind_cookie(light, program);
   if (!shadows) return;
-  const LookupBias bias = lookup_bias(spec_, tuning_, scene.camera, light);
+  const LookupBias bias =
+      lookup_bias(spec_, tuning_, scene.camera, light, stage_.device.context.features().subpixel_bits);
   program.set("depth_bias", glm::vec2(1 - bias.relative, bias.constant));
   program.set("position_error", bias.position_error);
   program.set("normal_offset", tuning_.normal);

@@ -54,15 +54,18 @@ float depth_offset(const Spec& spec, Depth depth) {
   return spec.offset.value_or(depth == Depth::d16 ? 1.5F : 8.F);
 }
 
-LookupBias lookup_bias(const Spec& spec, const Tuning& tuning, const Camera& camera, const Light& light) {
+LookupBias lookup_bias(const Spec& spec, const Tuning& tuning, const Camera& camera, const Light& light,
+                       int subpixel_bits) {
   constexpr float rounding = 1e-6F;  // Some ten float operations' worth.
   LookupBias bias{
       .constant = spec.bias.value_or(spec.depth == Depth::rgba8 ? std::ldexp(light.range, -30) : 0),
       .relative = tuning.pull * 2 / static_cast<float>(spec.size)};
   if (!spec.normal) {
-    // The camera pass snaps vertices to a 256th of a pixel, which moves a surface by as much.
+    // The camera pass snaps vertices to a fraction of a pixel, which moves a surface by a quarter of that
+    // step on average. A 128th of a pixel is the least that is allowed for.
     const float pixel = glm::length(ray_from_pixel(camera)[0]);
-    bias.position_error = {rounding * glm::distance(camera.position, light.position), rounding + pixel / 128};
+    bias.position_error = {rounding * glm::distance(camera.position, light.position),
+                           rounding + std::ldexp(pixel, -std::min(subpixel_bits + 2, 7))};
   }
   return bias;
 }

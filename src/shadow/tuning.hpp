@@ -41,6 +41,7 @@ struct LookupBias {
       position_error{};  ///< Added to the normal offset: world units, and a share of the camera's depth.
 };
 
-LookupBias lookup_bias(const Spec& spec, const Tuning& tuning, const Camera& camera, const Light& light);
+LookupBias lookup_bias(const Spec& spec, const Tuning& tuning, const Camera& camera, const Light& light,
+                       int subpixel_bits);
 
 }  // namespace omnishadow
