@@ -5,7 +5,7 @@ install(TARGETS omnishadow RUNTIME DESTINATION bin)
 install(DIRECTORY scenes golden shaders examples DESTINATION share/omnishadow)
 set_target_properties(omnishadow PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(DIRECTORY docs DESTINATION share/doc/omnishadow)
-install(FILES README.md CHANGELOG.md DESTINATION share/doc/omnishadow OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/omnishadow)
 install(FILES LICENSE DESTINATION share/doc/omnishadow RENAME copyright)
 
 set(CPACK_GENERATOR DEB)
