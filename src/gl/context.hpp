@@ -18,8 +18,8 @@ struct Features {
   bool float_target = false;
   bool timer_query = false;
   bool debug_output = false;
-  bool hardware_pcf =
-      true;               ///< softpipe blends four depths and compares once, which GL allows and is no PCF.
+  /// Not on softpipe, which blends four depths and compares once, as GL allows.
+  bool hardware_pcf = true;
   bool llvmpipe = false;  ///< It has workarounds of its own, each explained where it is used.
   int max_texture_size = 0;
   int max_cube_size = 0;

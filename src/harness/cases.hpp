@@ -44,8 +44,8 @@ struct Findings {
   RunResult run;                            ///< In the order of the cases. One that met an error is left out.
   std::vector<std::string> input_errors;    ///< Each once.
   std::vector<std::string> context_errors;  ///< Also for each named technique that is unsupported.
-  std::vector<CaseResult>
-      not_run;  ///< Those left out, as failures, so that no report of this run looks green.
+  /// Those left out, as failures, so that no report of this run looks green.
+  std::vector<CaseResult> not_run;
 
   /// Notes that an error kept a case from running. `errors` is one of the lists above.
   void skip(CaseResult result, std::vector<std::string>& errors, const std::string& error);

@@ -40,13 +40,13 @@ std::vector<Scorer> make_scorers(std::size_t lights,
 /// Whether the masks judge as many pixels as when the record's budgets were scored on them.
 bool masks_fit_budgets(const std::vector<Scorer>& scorers, const GoldenRecord& record) {
   for (std::size_t light = 0; light < scorers.size(); ++light) {
-    const auto& pixels = scorers[light].golden().bytes;
-    const std::uint64_t judged = pixels.size() - std::ranges::count(pixels, visibility::not_judged);
+    const std::uint64_t judged = scorers[light].judged();
+    const std::uint64_t allowed = negligible_pixels(scorers[light].golden().bytes.size());
     for (const auto* shelf : {&record.budgets, &record.engines}) {
       for (const auto& [name, budget] : *shelf) {
         if (budget.hash != record.hash) continue;
         const auto [least, most] = std::minmax(judged, budget.lights[light].judged);
-        if (most - least > negligible_pixels(pixels.size())) return false;
+        if (most - least > allowed) return false;
       }
     }
   }

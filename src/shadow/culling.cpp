@@ -105,9 +105,9 @@ class Picker {
 
     const bool fronts_do =
         spec_.facing == Facing::front && is_outside(job_.scene, caster, job_.light.position);
-    holes_.assign(fronts_do ? 0 : 1, everywhere);
-    for (const Bounds& hole : caster.shell.holes) {
-      if (fronts_do) holes_.push_back(area_of(slopes_in_face(hole)));
+    holes_.clear();
+    if (fronts_do) {
+      for (const Bounds& hole : caster.shell.holes) holes_.push_back(area_of(slopes_in_face(hole)));
     }
     occludes_ = spec_.occlusion == Occlusion::on && caster.cutout_part == Draw::opaque;
     large_backs_.clear();
@@ -117,11 +117,11 @@ class Picker {
     for (const Cluster& cluster : level->clusters) {
       const Bounds slopes = slopes_in_face(cluster.bounds);
       if (spec_.cull >= Cull::clusters && !may_matter(slopes)) continue;
-      Area backs_needed = nowhere;
+      Area backs_needed = fronts_do ? nowhere : everywhere;
       for (const Area& hole : holes_) {
         if (meet(hole, area_of(slopes))) backs_needed = united(backs_needed, hole);
       }
-      add_cluster(*level, cluster, fronts_do ? backs_needed : everywhere);
+      add_cluster(*level, cluster, backs_needed);
     }
     // Slope bias pushes a steep front face behind its own back faces, which then cast the shadow in its
     // place.
