@@ -150,8 +150,6 @@ int bench_scenes(const Options& options, const BenchOptions& own) {
       add_scene(scenes[index], request, options.setup, all, findings);
     }
   }
-  if (all.run.results.empty()) return conclude(findings);
-
   for (const CaseResult& result : all.run.results) {
     if (!request.named || result.status != Status::unsupported) continue;
     add_new(findings.context_errors, {fmt::format("{} needs {}", result.technique, result.messages.at(0))});
@@ -160,13 +158,16 @@ int bench_scenes(const Options& options, const BenchOptions& own) {
   if (own.fail_if_slower) fail_the_slower(all.run);
   findings.run = all.run;
 
+  const bool show_table = !options.json && !all.run.results.empty();
+  if (show_table) fmt::print("{}", bench::bench_text(all, wants_color(stdout)));
+  all.run = findings.whole_run();
   const std::string json = bench::bench_json(all);
-  fmt::print("{}", options.json ? json : bench::bench_text(all, wants_color(stdout)));
+  if (options.json) fmt::print("{}", json);
   const std::filesystem::path& out = options.setup.out;
   try {
     write_file(out / "bench.json", json);
-    write_report(out, {findings.whole_run()});
-    if (!options.json) {
+    write_report(out, {all.run});
+    if (show_table) {
       print_lines(
           {fmt::format("Wrote {} and {}", (out / "bench.json").string(), (out / "report.html").string())},
           options);

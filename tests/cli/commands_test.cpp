@@ -87,6 +87,14 @@ TEST_F(Program, OneBadSceneStopsNoOther) {
                     "is missing; run `omnishadow golden room.toml`"));
 }
 
+TEST_F(Program, ABenchThatRanNothingLeavesNoOlderResult) {
+  ASSERT_TRUE(exits(run("bench room.toml -t cube --pairs 2"), 0));
+  write_file(folder / "broken.glb", "glTF, it is not");
+  EXPECT_TRUE(exits(run("bench broken.glb -t cube"), 2, "broken.glb"));
+  for (const char* file : {"out/bench.json", "out/results.json", "out/junit.xml"})
+    EXPECT_THAT(read_file(folder / file), testing::HasSubstr("not run")) << file;
+}
+
 TEST_F(Program, AShaderThatDoesNotCompileFails) {
   write_file(folder / "bad.glsl", "#define FILTER_REACH 1.0\nthis is no GLSL\n#define FILTER_TAPS 1\n");
   EXPECT_TRUE(exits(run("run room.toml -t cube:filter=bad.glsl --time 0"), 1, "bad.glsl:2"));
