@@ -18,7 +18,7 @@ constexpr std::array<std::string_view, 3> phase_names{"shadow_pass", "sampling",
 constexpr std::string_view shadow_cost = "shadow_cost";
 
 constexpr const char* software_caveat =
-    "This is a software renderer: the ranking is its own, not a GPU's. Errors and work counters carry over.";
+    "This is a software renderer: the ranking is its own, not a GPU's. The errors carry over.";
 
 /// The calibration workloads: see calibration.hpp.
 constexpr std::array<std::string_view, 2> calibration_names{"geometry", "fill"};

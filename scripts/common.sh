@@ -33,7 +33,7 @@ need_packages() {
 # What the program needs to build and run, and what the tests need as well.
 build_packages=(g++ cmake ninja-build pkgconf python3-glad \
   libassimp-dev libbenchmark-dev libcli11-dev libdeflate-dev libdraco-dev libembree-dev libfmt-dev \
-  libglm-dev libmeshoptimizer-dev libstb-dev libtbb-dev libtinygltf-dev libtomlplusplus-dev \
+  libglm-dev libhwy-dev libmeshoptimizer-dev libstb-dev libtbb-dev libtinygltf-dev libtomlplusplus-dev \
   libxxhash-dev nlohmann-json3-dev zlib1g-dev \
   libegl1 libegl-mesa0 libgl1-mesa-dri)
 test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libosmesa6 glslang-tools

@@ -10,7 +10,10 @@ uniform int albedo;  // As Surface holds it.
 Surface load_surface() {
   // Dividing by depth keeps the cross product in range at any scale.
   vec3 normal = cross(dFdx(from_camera) * gl_FragCoord.w, dFdy(from_camera) * gl_FragCoord.w);
-  normal *= (dot(normal, from_camera) > 0.0 ? -1.0 : 1.0) * inversesqrt(max(dot(normal, normal), 1e-36));
+  normal *= dot(normal, from_camera) > 0.0 ? -1.0 : 1.0;
+#ifndef GBUFFER  // That keeps only its direction.
+  normal *= inversesqrt(max(dot(normal, normal), 1e-36));
+#endif
 #ifdef CUTOUT
   if (is_cut_out(vertex_uv)) discard;
 #endif

@@ -15,7 +15,10 @@ Site locate(vec3 from_light, vec3 normal, float uncertainty) {
   normal = face_from_world(face, normal);
   point += normal * lift(point.z / tile.z, uncertainty);
   float width = point.z / tile.z;
-  return Site(tile.xy + tile.z * point.xy / point.z, point, normal, vec3(width, 0.0, 0.0), vec3(0.0, width, 0.0));
+  // The gutter allows for the normal offset, but a far camera's uncertainty can be many texels.
+  float edge = tile.z + 1.5 * abs(normal_offset);
+  vec2 from_centre = clamp(tile.z * point.xy / point.z, -edge, edge);
+  return Site(tile.xy + from_centre, point, normal, vec3(width, 0.0, 0.0), vec3(0.0, width, 0.0));
 }
 
 float map_depth(vec3 point) { return point.z; }

@@ -13,4 +13,8 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
 void parallel_ranges(std::size_t count, std::size_t grain,
                      const std::function<void(std::size_t first, std::size_t last)>& body);
 
+/// For each index in turn, calls `lead` on this thread, and then lets `body` run on any core.
+void parallel_after(std::size_t count, const std::function<void(std::size_t)>& lead,
+                    const std::function<void(std::size_t)>& body);
+
 }  // namespace omnishadow

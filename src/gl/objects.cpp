@@ -81,7 +81,8 @@ void Framebuffer::read(Format format, void* texels) const {
   glReadPixels(0, 0, size_.x, size_.y, format.layout, format.type, texels);
 }
 
-void Framebuffer::read_red(Format format, std::span<std::byte> texels, int row_length) const {
+void Framebuffer::read_rows(Format format, glm::ivec2 rows, std::span<std::byte> texels,
+                            int row_length) const {
   // ES promises to read only four channels, and one format of the driver's choice.
   bind();
   GLint layout = 0;
@@ -90,19 +91,21 @@ void Framebuffer::read_red(Format format, std::span<std::byte> texels, int row_l
   glGetIntegerv(GL_IMPLEMENTATION_COLOR_READ_TYPE, &type);
   glPixelStorei(GL_PACK_ROW_LENGTH, row_length);
   if (static_cast<GLenum>(layout) == format.layout && static_cast<GLenum>(type) == format.type) {
-    read(format, texels.data());
+    glReadPixels(0, rows.x, size_.x, rows.y, format.layout, format.type, texels.data());
   } else {
-    std::vector<std::byte> wide(4 * texels.size());
-    read(format.layout == GL_RED ? rgba8 : rgba32ui, wide.data());
-    for (std::size_t at = 0; at < texels.size(); at += format.bytes)
-      std::copy_n(&wide[4 * at], format.bytes, &texels[at]);
+    const Format full = format.layout == GL_RED ? rgba8 : rgba32ui;
+    const std::size_t count = static_cast<std::size_t>(row_length) * rows.y;
+    std::vector<std::byte> wide(count * full.bytes);
+    glReadPixels(0, rows.x, size_.x, rows.y, full.layout, full.type, wide.data());
+    for (std::size_t at = 0; at < count; ++at)
+      std::copy_n(&wide[at * full.bytes], format.bytes, &texels[at * format.bytes]);
   }
   glPixelStorei(GL_PACK_ROW_LENGTH, 0);
 }
 
 Image Framebuffer::read_grey() const {
   Image image = Image::filled(size_.x, size_.y);
-  read_red(r8, std::as_writable_bytes(std::span(image.bytes)), size_.x);
+  read_rows(r8, {0, size_.y}, std::as_writable_bytes(std::span(image.bytes)), size_.x);
   return image;
 }
 

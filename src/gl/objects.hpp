@@ -49,7 +49,7 @@ struct Format {
 
 constexpr Format r8{GL_R8, GL_RED, GL_UNSIGNED_BYTE, 1};
 constexpr Format r32f{GL_R32F, GL_RED, GL_FLOAT, 4};
-constexpr Format r32ui{GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, 4};
+constexpr Format rg32ui{GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT, 8};
 constexpr Format rgba32ui{GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT, 16};
 constexpr Format srgb8{GL_SRGB8, GL_RGB, GL_UNSIGNED_BYTE, 3};
 constexpr Format rgba8{GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4};
@@ -101,8 +101,8 @@ class Framebuffer {
   void copy_depth(glm::ivec2 origin, glm::ivec2 size) const;
   /// Binds it and reads its first colour target, from row 0.
   void read(Format format, void* texels) const;
-  /// The same for a format of one channel, into rows of `row_length` texels.
-  void read_red(Format format, std::span<std::byte> texels, int row_length) const;
+  /// The same for some `rows` of r8 or rg32ui, the first and their count, into rows of `row_length` texels.
+  void read_rows(Format format, glm::ivec2 rows, std::span<std::byte> texels, int row_length) const;
   /// The same for r8.
   Image read_grey() const;
 

@@ -1,7 +1,10 @@
 #include "render/device.hpp"
 
+#include <algorithm>
+
 #include "render/commands.hpp"
 #include "render/recipes.hpp"
+#include "shadow/cells.hpp"
 
 namespace omnishadow {
 
@@ -36,25 +39,32 @@ const gl::Program& Device::State::program(const gl::ProgramSource& source) {
 
 void Device::State::cover(std::span<const Rect> rects, glm::ivec2 viewport, Counters& counters) const {
   if (rects.empty()) return;
-  // One rectangle is cut from one triangle, since pixels along a diagonal are shaded twice.
-  const bool single = rects.size() == 1;
-  const Enabled scissor(GL_SCISSOR_TEST, single);
-  std::vector<glm::vec2> points;
-  if (single) {
-    set_scissor(rects[0]);
-    points = {{-1, -1}, {3, -1}, {-1, 3}};
-  } else {
-    for (const Rect& rect : rects) {
-      const glm::vec2 low = 2.F * glm::vec2(rect.origin) / glm::vec2(viewport) - 1.F;
-      const glm::vec2 high = 2.F * glm::vec2(rect.origin + rect.size) / glm::vec2(viewport) - 1.F;
-      points.insert(points.end(), {low, {high.x, low.y}, high, low, high, {low.x, high.y}});
+  // A large rectangle is cut from one triangle, since the bins along a diagonal are shaded in parts, and
+  // twice.
+  std::vector<glm::vec2> points{{-1, -1}, {3, -1}, {-1, 3}};
+  std::vector<Rect> large;
+  for (const Rect& rect : rects) {
+    if (rects.size() == 1 || std::min(rect.size.x, rect.size.y) >= bin_pixels) {
+      large.push_back(rect);
+      continue;
     }
+    const glm::vec2 low = 2.F * glm::vec2(rect.origin) / glm::vec2(viewport) - 1.F;
+    const glm::vec2 high = 2.F * glm::vec2(rect.origin + rect.size) / glm::vec2(viewport) - 1.F;
+    points.insert(points.end(), {low, {high.x, low.y}, high, low, high, {low.x, high.y}});
   }
   glBindVertexArray(corner_array.id());
   gl::upload(GL_ARRAY_BUFFER, corners, points, GL_STREAM_DRAW);
-  glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(points.size()));
-  ++counters.draws;
-  counters.triangles += points.size() / 3;
+  const auto draw = [&](int first, std::size_t count) {
+    glDrawArrays(GL_TRIANGLES, first, static_cast<GLsizei>(count));
+    ++counters.draws;
+    counters.triangles += count / 3;
+  };
+  if (points.size() > 3) draw(3, points.size() - 3);
+  const Enabled scissor(GL_SCISSOR_TEST);
+  for (const Rect& rect : large) {
+    set_scissor(rect);
+    draw(0, 3);
+  }
 }
 
 }  // namespace omnishadow

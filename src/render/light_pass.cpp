@@ -65,7 +65,10 @@ void LightPass::draw_forward(const Job& job, Counters& counters) {
 void LightPass::draw_cells(const Job& job, Shade least, Shade most, Counters& counters) {
   const bool shadows = most == Shade::shadowed;
   std::vector<Rect> rects;
-  if (!job.plan.cells.empty()) {
+  if (job.plan.binned && (job.lead || job.output == Output::mask)) {
+    const Cover cover = cover_in_bins(job.plan.cells, screen_.size);
+    rects = shadows ? cover.lookup : cover.plain;
+  } else if (!job.plan.cells.empty()) {
     rects = merge_cells(job.plan.cells, screen_.size, least, most);
   } else if (shadows == (job.plan.page >= 0)) {
     rects = {job.lead ? screen_ : job.plan.reach};
@@ -136,7 +139,7 @@ void LightPass::draw_frame(const FramePlan& frame, Counters& counters) {
       glStencilFunc(GL_NOTEQUAL, added++ % 255 + 1, 255);
       draw_forward(job, counters);
     } else {
-      draw_cells(job, Shade::lit, Shade::lit, counters);
+      draw_cells(job, job.plan.binned ? Shade::away : Shade::lit, Shade::lit, counters);
       draw_cells(job, Shade::shadowed, Shade::shadowed, counters);
     }
   }

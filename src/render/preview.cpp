@@ -12,7 +12,7 @@ Image preview_shadow_maps(Stage::State& stage, const Recipes& recipes, const Sha
 
   // The picture is the atlas that would hold every page; 40 tiles a side hold the most lights.
   std::vector<LightPlan> shown = frame.lights;
-  const bool as_stored = !layout.cube && layout.pages == 1;
+  const bool as_stored = !layout.cube && layout.pages == 1 && layout.page_size.x >= layout.page_size.y;
   if (!as_stored)
     place_tiles(
         lay_out_maps(Storage::atlas, layout.tile_side, static_cast<int>(shown.size()), 40 * layout.tile_side),

@@ -69,17 +69,11 @@ Recipes::Words Recipes::lookup_files() const {
 }
 
 gl::ProgramSource Recipes::gbuffer(bool cutout) const {
-  const Words defines{when(cutout, "CUTOUT")};
+  const Words defines{"GBUFFER", when(cutout, "CUTOUT")};
   return {stage(GL_VERTEX_SHADER, defines, {"camera/camera.vert"}),
           stage(GL_FRAGMENT_SHADER, defines,
                 {when(cutout, "cutout.glsl"), "camera/surface.glsl", "camera/forward.glsl",
-                 "camera/gbuffer.frag"})};
-}
-
-gl::ProgramSource Recipes::background() const {
-  return {stage(GL_VERTEX_SHADER, {}, {"screen.vert"}),
-          stage(GL_FRAGMENT_SHADER, {},
-                {"camera/surface.glsl", "camera/background.glsl", "camera/gbuffer.frag"})};
+                 "camera/gbuffer.glsl", "camera/gbuffer.frag"})};
 }
 
 gl::ProgramSource Recipes::away() const {
@@ -127,9 +121,10 @@ gl::ProgramSource Recipes::receiver(const ReceiverVariant& variant, bool cutout)
                       when(variant.shadows && !blends_by_hand(), "SINGLE_FETCH"),
                       when(variant.cookie, "COOKIE"), when(cutout, "CUTOUT")};
   Words files = variant.shadows ? lookup_files() : Words{};
-  files.insert(files.end(), {when(cutout, "cutout.glsl"), "camera/surface.glsl",
-                             forward ? "camera/forward.glsl" : "camera/deferred.glsl", "light.glsl",
-                             variant.output == Output::mask ? "mask.frag" : "lighting.frag"});
+  files.insert(files.end(),
+               {when(cutout, "cutout.glsl"), "camera/surface.glsl", when(!forward, "camera/gbuffer.glsl"),
+                forward ? "camera/forward.glsl" : "camera/deferred.glsl", "light.glsl",
+                variant.output == Output::mask ? "mask.frag" : "lighting.frag"});
   gl::ProgramSource source{
       stage(GL_VERTEX_SHADER, {when(cutout, "CUTOUT")}, {forward ? "camera/camera.vert" : "screen.vert"}),
       stage(GL_FRAGMENT_SHADER, defines, files)};

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "base/error.hpp"
 #include "render/light_pass.hpp"
 #include "render/preview.hpp"
@@ -12,15 +14,18 @@ namespace omnishadow {
 
 namespace {
 
-/// The floor must be leaner than any technique. One light needs no G-buffer; with several, it too leaves out
-/// the cells that each does not reach.
-Spec leanest_if_none(Spec spec, const Scene& scene) {
-  if (spec.preset != "none") return spec;
-  if (scene.lights.size() == 1) {
-    spec.shading = Shading::forward;
-  } else {
-    spec.receivers = Receivers::visible;
+/// Settles `raster=auto`. A software renderer has no other cores to draw with, and spends several times as
+/// long on depth alone; but someone who has edited the casters' shaders wants them run.
+Spec with_raster(Spec spec, Device::State& device) {
+  const bool edited = device.shaders(spec.shaders).edits("caster/");
+  if (spec.raster == Raster::cpu && edited) {
+    throw InputError(
+        fmt::format("technique \"{}\": raster=cpu would not run the edited shaders of caster/; set raster=gl",
+                    spec.text));
   }
+  if (spec.raster == Raster::automatic)
+    spec.raster =
+        spec.allows_cpu_raster() && device.context.info().software && !edited ? Raster::cpu : Raster::gl;
   return spec;
 }
 
@@ -30,21 +35,21 @@ struct Renderer::State {
   State(Stage::State& owner, Spec technique)
       : stage(owner),
         features(owner.device.context.features()),
-        spec(leanest_if_none(std::move(technique), owner.scene)),
+        spec(with_raster(std::move(technique), owner.device)),
         recipes(owner.device.shaders(spec.shaders), features, spec),
         origin(recipes.origin()),
         tuning(resolve_tuning(spec, recipes.filter_shape())),
         planner(owner.scene, owner.clearance, owner.casters_for(spec), spec, tuning,
-                spec.storage == Storage::cube ? features.max_cube_size : features.max_texture_size),
+                spec.storage == Storage::cube ? features.max_cube_size : features.max_texture_size,
+                features.subpixel_bits),
         maps(spec, planner.layout(), recipes.filter_shape(), features),
         gbuffer_programs(owner.programs([&](bool cutout) { return recipes.gbuffer(cutout); })),
-        background(owner.device.program(recipes.background())),
         shadow_pass(owner, spec, tuning, recipes, maps),
         light_pass(owner, spec, tuning, recipes, maps) {}
 
   void need_gbuffer() {
     Counters unused;
-    if (stage.gbuffer_author != gbuffer_programs[0]) stage.draw_gbuffer(gbuffer_programs, background, unused);
+    if (stage.gbuffer_author != gbuffer_programs[0]) stage.draw_gbuffer(gbuffer_programs, unused);
   }
 
   void draw_shadows(Counters& counters) {
@@ -75,7 +80,6 @@ struct Renderer::State {
   Planner planner;
   ShadowMaps maps;
   ProgramPair gbuffer_programs;
-  const gl::Program& background;
   ShadowPass shadow_pass;
   LightPass light_pass;
   FramePlan plan;
@@ -120,7 +124,7 @@ Counters Renderer::sampling() {
 Counters Renderer::frame() {
   Counters counters{.taps = state_->taps()};
   if (state_->spec.shading == Shading::deferred || state_->spec.needs_receivers()) {
-    state_->stage.draw_gbuffer(state_->gbuffer_programs, state_->background, counters);
+    state_->stage.draw_gbuffer(state_->gbuffer_programs, counters);
   }
   state_->draw_shadows(counters);
   state_->light_pass.draw_frame(state_->plan, counters);

@@ -1,5 +1,7 @@
 #include "render/shader_set.hpp"
 
+#include <algorithm>
+
 #include "base/files.hpp"
 #include "base/hash.hpp"
 
@@ -16,6 +18,12 @@ ShaderSet::ShaderSet(const std::filesystem::path& folder) {
     all += std::string(name) + '\0' + file.text + '\0';
   }
   origin_ = {folder.empty() ? "built-in" : folder.string(), hash_of(all)};
+}
+
+bool ShaderSet::edits(std::string_view prefix) const {
+  return std::ranges::any_of(files_, [&](const auto& entry) {
+    return entry.first.starts_with(prefix) && entry.second.text != built_in_shaders().at(entry.first);
+  });
 }
 
 gl::SourceFile read_shader(const std::filesystem::path& path) {

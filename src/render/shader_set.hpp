@@ -17,6 +17,8 @@ class ShaderSet {
 
   /// `name` is relative to shaders/.
   const gl::SourceFile& file(const std::string& name) const { return files_.at(name); }
+  /// Whether a file whose name starts with `prefix` differs from the built-in one.
+  bool edits(std::string_view prefix) const;
   const ShaderOrigin& origin() const { return origin_; }
 
  private:

@@ -101,6 +101,12 @@ void ShadowMaps::clear_tiles(std::vector<Rect> tiles) const {
   }
 }
 
+void ShadowMaps::write(int page, const Rect& area, const std::uint16_t* texels) const {
+  pages_[page].bind(shadow_unit);
+  glTexSubImage2D(GL_TEXTURE_2D, 0, area.origin.x, area.origin.y, area.size.x, area.size.y,
+                  gl::depth16.layout, gl::depth16.type, texels);
+}
+
 void ShadowMaps::spoil() const {
   for (const gl::Framebuffer& target : targets_) {
     target.bind();

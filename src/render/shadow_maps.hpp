@@ -35,6 +35,8 @@ class ShadowMaps {
   /// Sets some tiles of the bound target to the farthest depth.
   void clear_tiles(std::vector<Rect> tiles) const;
   void clear_all() const;
+  /// Replaces a rectangle of a page of 16-bit depth.
+  void write(int page, const Rect& area, const std::uint16_t* texels) const;
 
   /// Fills every page with the nearest depth, which shadows everything.
   void spoil() const;

@@ -1,8 +1,10 @@
 #include "render/shadow_pass.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "render/commands.hpp"
+#include "shadow/raster.hpp"
 
 namespace omnishadow {
 namespace {
@@ -28,7 +30,25 @@ ShadowPass::ShadowPass(Stage::State& stage, const Spec& spec, const Tuning& tuni
   stage.buffers.describe(picked_array_, picked_triangles_);
 }
 
+void ShadowPass::upload_opaque(const FramePlan& frame, Counters& counters) const {
+  rasterise(stage_.scene, frame, {tuning_.slope, depth_offset(spec_, frame.depth)},
+            [&](int page, const Rect& area, const std::uint16_t* texels) {
+              maps_.write(page, area, texels);
+              counters.storage_bytes += area.area() * texel_bytes(frame.depth);
+              counters.attachment_bytes += area.area() * texel_bytes(frame.depth);
+            });
+  for (const LightPlan& plan : frame.lights) {
+    for (const Draw& draw : plan.draws) {
+      if (draw.cutout_part == Draw::opaque) counters.triangles += draw.triangle_count;
+    }
+  }
+}
+
 void ShadowPass::draw(const FramePlan& frame, Counters& counters) const {
+  const bool uploaded = spec_.raster == Raster::cpu && frame.depth == Depth::d16;
+  if (uploaded) upload_opaque(frame, counters);
+  if (uploaded && std::ranges::none_of(frame.lights, has_cutouts)) return;
+
   const Enabled depth_test(GL_DEPTH_TEST);
   const Enabled polygon_offset(GL_POLYGON_OFFSET_FILL, is_native(spec_.depth));
   glPolygonOffset(tuning_.slope, depth_offset(spec_, frame.depth));
@@ -44,14 +64,20 @@ void ShadowPass::draw(const FramePlan& frame, Counters& counters) const {
     const Light& light = stage_.scene.lights[index];
     const LightPlan& plan = frame.lights[index];
     if (plan.page < 0) continue;
-    if (std::exchange(page, plan.page) != plan.page) start_page(frame, page, 0, counters);
+    if (std::exchange(page, plan.page) != plan.page) {
+      if (uploaded) {
+        begin_pass(maps_.target(page, 0), 0, counters);
+      } else {
+        start_page(frame, page, 0, counters);
+      }
+    }
     if (spec_.submit != Submit::passes) {
       draw_all_faces(light, plan, counters);
       continue;
     }
     for (int face = 0; face < face_count(spec_.storage); ++face) {
       if (face > 0 && maps_.has_face_targets()) start_page(frame, page, face, counters);
-      if (!plan.faces[face].tile.empty()) draw_face(light, plan, face, counters);
+      if (!plan.faces[face].tile.empty()) draw_face(light, plan, face, uploaded, counters);
     }
   }
 }
@@ -80,13 +106,14 @@ void ShadowPass::start_page(const FramePlan& frame, int page, int face, Counters
   }
 }
 
-void ShadowPass::draw_face(const Light& light, const LightPlan& plan, int face, Counters& counters) const {
+void ShadowPass::draw_face(const Light& light, const LightPlan& plan, int face, bool cutouts_only,
+                           Counters& counters) const {
   const Enabled scissor(GL_SCISSOR_TEST, !maps_.layout().cube);
   set_viewport(plan.faces[face].tile);
   set_scissor(plan.faces[face].tile);
   std::vector<Draw> draws;
   for (const Draw& draw : plan.draws) {
-    if ((draw.faces >> face & 1U) != 0)
+    if ((draw.faces >> face & 1U) != 0 && !(cutouts_only && draw.cutout_part == Draw::opaque))
       append_draw(draws, {draw.first_triangle, draw.triangle_count, 1, draw.cutout_part});
   }
   submit(light, plan, std::array{clip_from_light(spec_.storage, plan, face)}, draws, counters);

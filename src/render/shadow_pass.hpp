@@ -15,8 +15,11 @@ class ShadowPass {
   void draw(const FramePlan& frame, Counters& counters) const;
 
  private:
+  /// Fills the tiles with the opaque casters, drawn on the CPU.
+  void upload_opaque(const FramePlan& frame, Counters& counters) const;
   void start_page(const FramePlan& frame, int page, int face, Counters& counters) const;
-  void draw_face(const Light& light, const LightPlan& plan, int face, Counters& counters) const;
+  void draw_face(const Light& light, const LightPlan& plan, int face, bool cutouts_only,
+                 Counters& counters) const;
   void draw_all_faces(const Light& light, const LightPlan& plan, Counters& counters) const;
   void submit(const Light& light, const LightPlan& plan, std::span<const glm::mat4> projections,
               const std::vector<Draw>& draws, Counters& counters) const;

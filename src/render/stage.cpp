@@ -23,6 +23,12 @@ gl::Texture screen_texture(Device::State& device, const Scene& scene, gl::Format
   return gl::Texture({.format = format, .size = size});
 }
 
+/// Fills the bound G-buffer with background.
+void clear_gbuffer() {
+  const glm::uvec4 zero(0);
+  glClearBufferuiv(GL_COLOR, 0, &zero.x);
+}
+
 /// The sRGB byte for each 10-bit linear level.
 std::array<std::uint8_t, 1024> srgb_levels() {
   std::array<std::uint8_t, 1024> table{};
@@ -48,11 +54,10 @@ Stage::State::State(Device::State& owner, const Scene& source)
       clearance(source),
       buffers(source),
       depth_buffer(screen_texture(owner, source, gl::depth24_stencil)),
-      depth_bits(screen_texture(owner, source, gl::r32ui)),
-      gbuffer(screen_texture(owner, source, gl::rgba32ui)),
+      gbuffer(screen_texture(owner, source, gl::rg32ui)),
       mask(screen_texture(owner, source, gl::r8)),
       frame(screen_texture(owner, source, gl::rgb10)),
-      gbuffer_target({&depth_bits, &gbuffer, &depth_buffer}),
+      gbuffer_target({&gbuffer, &depth_buffer}),
       mask_targets{gl::Framebuffer({&mask}), gl::Framebuffer({&mask, &depth_buffer})},
       frame_targets{gl::Framebuffer({&frame}), gl::Framebuffer({&frame, &depth_buffer})} {}
 
@@ -64,6 +69,7 @@ void Stage::State::focus() {
   const glm::vec3 eye = scene.camera.position;
   clip_from_view = clip_from_camera(scene.camera, clearance.around(eye, Clearance::Among::everything,
                                                                    farthest_distance(scene.bounds, eye)));
+  least_depth = -clip_from_view[3].z / 4;  // That entry is -2 near.
 }
 
 void Stage::State::draw_view(const ProgramPair& pair, const Light* light, const Prepare& prepare,
@@ -92,30 +98,27 @@ void Stage::State::draw_view(const ProgramPair& pair, const Light* light, const 
     for (const auto& [distance, part] : in_view) {
       if (part->cutout.has_value() != cutout) continue;
       if (part->cutout) buffers.bind_cutout(*part->cutout, *program);
-      const glm::ivec3 albedo(glm::round(1023.F * glm::clamp(part->color, 0.F, 1.F)));
-      program->set("albedo", albedo.r | albedo.g << 10 | albedo.b << 20);
+      const glm::ivec3 albedo(glm::round(127.F * glm::sqrt(glm::clamp(part->color, 0.F, 1.F))));
+      program->set("albedo", albedo.r | albedo.g << 7 | albedo.b << 14);
       draw_triangles(part->first_triangle, part->triangle_count, 1, counters);
     }
   }
 }
 
-void Stage::State::draw_gbuffer(const ProgramPair& pair, const gl::Program& background, Counters& counters) {
+void Stage::State::draw_gbuffer(const ProgramPair& pair, Counters& counters) {
   focus();
-  const Rect screen{.size = scene.camera.size};
-  begin_pass(gbuffer_target, screen.area(), counters);
+  begin_pass(gbuffer_target, Rect{.size = scene.camera.size}.area(), counters);
+  clear_gbuffer();
   clear_target({}, 1.F);
   draw_view(pair, nullptr, {}, counters);
-  // Filling in what is left writes far less than a clear.
-  const Enabled depth_test(GL_DEPTH_TEST);
-  const AtEqualDepth equal_depth;
-  background.use();
-  device.cover(std::array{screen}, screen.size, counters);
   gbuffer_author = pair[0];
 }
 
 void Stage::State::bind_gbuffer(const gl::Program& program) const {
   gbuffer.bind(gbuffer_unit);
+  program.set("picture_size", glm::vec2(scene.camera.size));
   program.set("ray_from_pixel", ray_from_pixel(scene.camera));
+  program.set("least_depth", least_depth);
 }
 
 std::span<const Caster> Stage::State::casters_for(const Spec& spec) {
@@ -126,9 +129,10 @@ std::span<const Caster> Stage::State::casters_for(const Spec& spec) {
 }
 
 std::span<const Receiver> Stage::State::read_receivers() {
-  if (!depths) depths.emplace(scene.camera.size);
-  gbuffer_target.read_red(gl::r32ui, std::as_writable_bytes(std::span(depths->depths)), depths->row_length());
-  find_receivers(scene.camera, *depths, receivers);
+  const auto read = [&](glm::ivec2 rows, std::span<glm::uvec2> texels, int row_length) {
+    gbuffer_target.read_rows(gl::rg32ui, rows, std::as_writable_bytes(texels), row_length);
+  };
+  find_receivers(scene.camera, least_depth, read, receivers);
   return receivers;
 }
 
@@ -155,8 +159,7 @@ Image Stage::State::read_frame() {
 
 void Stage::State::spoil() {
   gbuffer_target.bind();
-  const glm::uvec4 zero(0);
-  for (const int plane : {0, 1}) glClearBufferuiv(GL_COLOR, plane, &zero.x);
+  clear_gbuffer();
   for (const gl::Framebuffer* target : {&mask_targets[1], &frame_targets[1]}) {
     target->bind();
     clear_target(0.5F, 0.F);

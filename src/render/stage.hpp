@@ -25,7 +25,7 @@ struct Stage::State {
   /// the caller's uniforms in each program.
   void draw_view(const ProgramPair& pair, const Light* light, const Prepare& prepare,
                  Counters& counters) const;
-  void draw_gbuffer(const ProgramPair& pair, const gl::Program& background, Counters& counters);
+  void draw_gbuffer(const ProgramPair& pair, Counters& counters);
   void bind_gbuffer(const gl::Program& program) const;
   /// Picks the camera's near plane. Each pass that clears the camera's depth buffer starts with this.
   void focus();
@@ -43,13 +43,12 @@ struct Stage::State {
   const Scene& scene;
   Clearance clearance;
   SceneBuffers buffers;
+  float least_depth = 1;  ///< Short of the camera's near plane; the G-buffer's depths count from it.
   glm::mat4 clip_from_view{1};
   std::map<bool, std::vector<Caster>> casters;  ///< With and without simplified levels.
-  std::optional<DepthImage> depths;
   std::vector<Receiver> receivers;
 
   gl::Texture depth_buffer;
-  gl::Texture depth_bits;
   gl::Texture gbuffer;
   gl::Texture mask;
   gl::Texture frame;  ///< Linear light.

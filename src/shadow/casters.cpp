@@ -94,6 +94,10 @@ Level clustered(const LocalMesh& mesh, float error) {
   const meshopt_Meshlet& last = meshlets.back();
   level.vertices.assign(vertices.begin(), vertices.begin() + last.vertex_offset + last.vertex_count);
   level.corners.assign(corners.begin(), corners.begin() + last.triangle_offset + 3 * last.triangle_count);
+  level.vertices.reserve(level.vertices.size() + level_padding);
+  level.vertices.insert(level.vertices.end(), level_padding, level.vertices.back());
+  level.corners.reserve(level.corners.size() + 3 * level_padding);
+  level.corners.insert(level.corners.end(), 3 * level_padding, 0);
   return level;
 }
 

@@ -9,6 +9,8 @@ namespace omnishadow {
 
 constexpr std::size_t cluster_vertices = 64;
 constexpr std::size_t cluster_triangles = 96;
+/// A level's arrays end with so many spare vertices and triangles, since they are read several at a time.
+constexpr std::size_t level_padding = 15;
 
 /// A patch of neighbouring triangles, as ranges in its level's arrays.
 struct Cluster {

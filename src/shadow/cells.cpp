@@ -3,6 +3,38 @@
 #include <algorithm>
 
 namespace omnishadow {
+namespace {
+
+/// Marks short runs of lit cells between shadowed ones as shadowed too.
+void close_gaps(std::span<Shade> cells, int columns) {
+  constexpr int longest_gap = 8;
+  for (auto row = cells.begin(); row != cells.end(); row += columns) {
+    for (auto at = std::find(row, row + columns, Shade::shadowed); at != row + columns;) {
+      const auto next = std::find(at + 1, row + columns, Shade::shadowed);
+      if (next != row + columns && next - at <= longest_gap + 1)
+        std::replace(at, next, Shade::lit, Shade::shadowed);
+      at = next;
+    }
+  }
+}
+
+constexpr int bin_side = bin_pixels / cell_pixels;
+
+/// Calls `visit` for each row of cells of each bin, with the share of that bin's cells that are shadowed.
+template <class Visit>
+void for_each_bin_row(std::span<Shade> cells, glm::ivec2 grid, Visit visit) {
+  for (int top = 0; top < grid.y; top += bin_side) {
+    for (int left = 0; left < grid.x; left += bin_side) {
+      const glm::ivec2 size = glm::min(grid - glm::ivec2(left, top), bin_side);
+      const auto row = [&](int y) { return cells.subspan((top + y) * grid.x + left, size.x); };
+      std::ptrdiff_t shadowed = 0;
+      for (int y = 0; y < size.y; ++y) shadowed += std::ranges::count(row(y), Shade::shadowed);
+      for (int y = 0; y < size.y; ++y) visit(row(y), static_cast<double>(shadowed) / (size.x * size.y));
+    }
+  }
+}
+
+}  // namespace
 
 std::vector<Rect> merge_cells(std::span<const Shade> cells, glm::ivec2 picture, Shade least, Shade most) {
   const glm::ivec2 grid = cell_grid(picture);
@@ -30,16 +62,48 @@ std::vector<Rect> merge_cells(std::span<const Shade> cells, glm::ivec2 picture, 
   return rects;
 }
 
-void close_gaps(std::span<Shade> cells, int columns) {
-  constexpr int longest_gap = 8;
-  for (auto row = cells.begin(); row != cells.end(); row += columns) {
-    for (auto at = std::find(row, row + columns, Shade::shadowed); at != row + columns;) {
-      const auto next = std::find(at + 1, row + columns, Shade::shadowed);
-      if (next != row + columns && next - at <= longest_gap + 1)
-        std::replace(at, next, Shade::lit, Shade::shadowed);
-      at = next;
+bool simplify_cells(std::span<Shade> cells, glm::ivec2 grid) {
+  if (2 * std::ranges::count(cells, Shade::unreached) >= std::ssize(cells)) {
+    close_gaps(cells, grid.x);
+    return false;
+  }
+  // A cell that is drawn twice, the second time as a part of its bin, costs about what two more lookups do.
+  for_each_bin_row(cells, grid, [&](std::span<Shade> row, double share) {
+    if (share > 0.5) std::ranges::fill(row, Shade::shadowed);
+  });
+  return true;
+}
+
+Cover cover_in_bins(std::span<const Shade> cells, glm::ivec2 picture) {
+  std::vector<Shade> whole(cells.begin(), cells.end());
+  std::vector<Shade> ragged = whole;
+  for_each_bin_row(whole, cell_grid(picture), [](std::span<Shade> row, double share) {
+    if (share < 1) std::ranges::fill(row, Shade::lit);
+  });
+  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+    if (whole[cell] == Shade::shadowed) ragged[cell] = Shade::lit;
+  }
+  const auto bins = [&](Shade shade) {
+    std::vector<Rect> rects = merge_cells(whole, picture, shade, shade);
+    // llvmpipe takes a bin as whole only if the pixels just past it are covered too.
+    for (Rect& rect : rects) rect.size = (rect.size + bin_pixels - 1) / bin_pixels * bin_pixels + 1;
+    return rects;
+  };
+  Cover cover{bins(Shade::lit), bins(Shade::shadowed)};
+  std::ranges::copy(merge_cells(ragged, picture, Shade::shadowed, Shade::shadowed),
+                    std::back_inserter(cover.lookup));
+  return cover;
+}
+
+std::vector<Shade> with_rim(std::span<const Shade> cells, int columns) {
+  std::vector<Shade> wider(cells.begin(), cells.end());
+  for (const int step : {1, columns}) {
+    for (int cell = static_cast<int>(cells.size()) - 1; cell >= step; --cell) {
+      if (wider[cell - step] == Shade::shadowed && (step > 1 || cell % columns > 0))
+        wider[cell] = Shade::shadowed;
     }
   }
+  return wider;
 }
 
 Rect enclose(std::span<const Rect> rects) {

@@ -9,15 +9,30 @@ namespace omnishadow {
 /// The side, in pixels, of the cells into which the picture is cut.
 constexpr int cell_pixels = 16;
 
+/// llvmpipe shades a square of this side far faster whole than in parts.
+constexpr int bin_pixels = 64;
+
 /// How many columns and rows of cells cover a picture.
 inline glm::ivec2 cell_grid(glm::ivec2 picture) { return (picture + cell_pixels - 1) / cell_pixels; }
 
 /// A few rectangles, in pixels, that cover exactly the cells from `least` to `most`.
 std::vector<Rect> merge_cells(std::span<const Shade> cells, glm::ivec2 picture, Shade least, Shade most);
 
-/// Marks short runs of lit cells between shadowed ones as shadowed too, since breaking a row up costs more
-/// than their lookups.
-void close_gaps(std::span<Shade> cells, int columns);
+/// Marks more cells as shadowed, since a ragged outline costs more than their lookups. If the light reaches
+/// much of the picture, it fills the bins that have many, and returns true.
+bool simplify_cells(std::span<Shade> cells, glm::ivec2 grid);
+
+/// How to draw a light that is not blended: all of `plain` without the lookup, then all of `lookup` over it.
+struct Cover {
+  std::vector<Rect> plain;
+  std::vector<Rect> lookup;
+};
+
+/// Keeps bins whole. The lookup runs for the shadowed cells, and at most a pixel past them, right and down.
+Cover cover_in_bins(std::span<const Shade> cells, glm::ivec2 picture);
+
+/// The cells, with those right of and below a shadowed one shadowed too.
+std::vector<Shade> with_rim(std::span<const Shade> cells, int columns);
 
 /// The smallest rectangle round them all.
 Rect enclose(std::span<const Rect> rects);

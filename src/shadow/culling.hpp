@@ -7,13 +7,19 @@
 
 namespace omnishadow {
 
+/// A caster that may fall on a face, at the level that would be drawn there.
+struct Candidate {
+  const Caster* caster;
+  const Level* level;
+  Bounds slopes;  ///< As `slopes_of` gives them.
+};
+
 /// One face of one light, and what might be drawn to it.
 struct CullJob {
   const Scene& scene;
   const Spec& spec;
   const Tuning& tuning;
   const Light& light;
-  std::span<const Caster* const> casters;
   int index;
   const FacePlan& face;
   FaceReceivers& receivers;  ///< With `receivers=shadowed`, each learns whether it may be.
@@ -25,7 +31,11 @@ struct Picked {
   float nearest = 0;  ///< Nothing that matters has a smaller depth.
 };
 
-/// Picks the level of each caster, and the triangles of it that can matter. Safe on any thread.
-void pick_triangles(const CullJob& job, Picked& picked);
+/// Replaces `candidates` with those of `casters` that reach the face's tile, in the order to draw them.
+void find_candidates(const CullJob& job, std::span<const Caster* const> casters,
+                     std::vector<Candidate>& candidates);
+
+/// Picks those of their triangles that can matter. Safe on any thread.
+void pick_triangles(const CullJob& job, std::span<const Candidate> candidates, Picked& picked);
 
 }  // namespace omnishadow

@@ -1,40 +1,58 @@
 #include "shadow/fitting.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include <glm/geometric.hpp>
 
 #include "shadow/face_box.hpp"
 
 namespace omnishadow {
+namespace {
 
-void sort_receivers(std::span<const Receiver> receivers, const Light& light,
-                    std::array<FaceReceivers, 6>& faces, std::vector<Shade>& cells) {
-  std::array<glm::mat3, 6> spaces{};
-  for (int index = 0; index < 6; ++index) {
-    spaces[index] = face_from_world(Storage::cube, index);
-    faces[index].items.clear();
-    faces[index].demand = 0;
-  }
-  const float squared_range = 1.002F * light.range * light.range;  // Past the margin of mask.frag.
+/// How far the receiver stays from the light along each axis.
+glm::vec3 gap_of(const Receiver& receiver, const Light& light) {
+  return glm::max(glm::max(receiver.box.low - light.position, light.position - receiver.box.high), 0.F);
+}
+
+bool is_in_range(glm::vec3 gap, const Light& light) {
+  return glm::dot(gap, gap) <= 1.002F * light.range * light.range;  // Past the margin of mask.frag.
+}
+
+bool faces_away(const Receiver& receiver, const Light& light) {
+  return glm::dot(receiver.normal, receiver.box.low - light.position) > 0;
+}
+
+}  // namespace
+
+void mark_reach(std::span<const Receiver> receivers, const Light& light, std::span<Shade> cells) {
   for (const Receiver& receiver : receivers) {
-    const glm::vec3 low = receiver.box.low - light.position;
-    const glm::vec3 high = receiver.box.high - light.position;
-    const glm::vec3 gap = glm::max(glm::max(low, -high), 0.F);
-    if (glm::dot(gap, gap) > squared_range) continue;
-    const bool away = glm::dot(receiver.normal, low) > 0;
-    cells[receiver.cell] = away ? Shade::away : Shade::shadowed;
-    if (away) continue;
+    if (is_in_range(gap_of(receiver, light), light))
+      cells[receiver.cell] = faces_away(receiver, light) ? Shade::away : Shade::shadowed;
+  }
+}
 
+void gather_receivers(std::span<const Receiver> receivers, const Light& light, int index, glm::vec2 error,
+                      FaceReceivers& face) {
+  face.items.clear();
+  face.demand = 0;
+  const glm::mat3 space = face_from_world(Storage::cube, index);
+  const int axis = index / 2;
+  for (const Receiver& receiver : receivers) {
+    const float lift = error.x + error.y * receiver.depth;
+    const float deepest = lift + (index % 2 == 0 ? receiver.box.high[axis] - light.position[axis]
+                                                 : light.position[axis] - receiver.box.low[axis]);
+    if (deepest <= 0) continue;
     // A box touches a face only if it goes at least as far down that axis as it stays from the light on any.
-    const float least_depth = 0.9999F * std::max(std::max(gap.x, gap.y), gap.z);
-    for (int index = 0; index < 6; ++index) {
-      if ((index % 2 == 0 ? high[index / 2] : -low[index / 2]) < least_depth) continue;
-      const Bounds box = box_in_face(receiver.box, light.position, spaces[index]);
-      const Bounds slopes = slopes_of(box, 1.0001F);
-      if (slopes.empty()) continue;
-      faces[index].items.push_back({box, slopes, receiver.cell});
-      faces[index].demand =
-          std::max(faces[index].demand, std::min(slopes.high.z, light.range) / receiver.pixel);
-    }
+    const glm::vec3 gap = gap_of(receiver, light);
+    if (deepest + lift < 0.9999F * std::max(std::max(gap.x, gap.y), gap.z) || !is_in_range(gap, light))
+      continue;
+    const Bounds box = box_in_face(receiver.box, light.position, space);
+    const Bounds slopes = slopes_of({box.low - lift, box.high + lift}, 1.0001F);
+    if (slopes.empty()) continue;
+    const bool away = faces_away(receiver, light);
+    face.items.push_back({box, slopes, receiver.cell, away});
+    if (!away) face.demand = std::max(face.demand, std::min(slopes.high.z, light.range) / receiver.pixel);
   }
 }
 

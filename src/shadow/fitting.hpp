@@ -13,8 +13,9 @@ constexpr int least_face = 16;
 /// A receiver as one face sees it.
 struct FaceReceiver {
   Bounds box;     ///< In face space.
-  Bounds slopes;  ///< As `slopes_of` gives them.
+  Bounds slopes;  ///< As `slopes_of` gives them, widened by the error of its position.
   int cell = 0;
+  bool away = false;  ///< It faces away from the light, so no caster matters to it.
   bool may_be_shadowed = true;
 };
 
@@ -24,9 +25,13 @@ struct FaceReceivers {
   float demand = 0;  ///< The density at which a texel is nowhere wider than a pixel.
 };
 
-/// Replaces `faces` with the receivers in the light's range, and marks their cells as `Shade::shadowed`.
-void sort_receivers(std::span<const Receiver> receivers, const Light& light,
-                    std::array<FaceReceivers, 6>& faces, std::vector<Shade>& cells);
+/// Marks the cells that have receivers in the light's range, as `Shade::shadowed` or `Shade::away`.
+void mark_reach(std::span<const Receiver> receivers, const Light& light, std::span<Shade> cells);
+
+/// Replaces `face` with the receivers in the light's range that may look it up in the face of this index.
+/// `error` is LookupBias::position_error, by which the lookup moves them.
+void gather_receivers(std::span<const Receiver> receivers, const Light& light, int index, glm::vec2 error,
+                      FaceReceivers& face);
 
 /// The whole face at a lower density, if its receivers are too small on screen to show the difference.
 FacePlan size_face(const FacePlan& whole, const FaceReceivers& receivers, const Tuning& tuning);

@@ -28,7 +28,7 @@ void pack_rows(std::vector<Rect*>& tiles, int width) {
 
 }  // namespace
 
-MapLayout lay_out_maps(Storage storage, int tile_side, int lights, int max_side) {
+MapLayout lay_out_maps(Storage storage, int tile_side, int lights, int max_side, bool narrow) {
   const bool cube = storage == Storage::cube;
   const int faces = cube ? 1 : face_count(storage);
   const int across = max_side / tile_side;
@@ -41,7 +41,7 @@ MapLayout lay_out_maps(Storage storage, int tile_side, int lights, int max_side)
   if (lights == 0) return layout;
   layout.lights_a_page = divide_up(lights, layout.pages);
   const int tiles = layout.lights_a_page * faces;
-  const int columns = static_cast<int>(std::ceil(std::sqrt(tiles)));
+  const int columns = narrow ? divide_up(tiles, across) : static_cast<int>(std::ceil(std::sqrt(tiles)));
   layout.page_size = glm::ivec2(columns, divide_up(tiles, columns)) * tile_side;
   return layout;
 }

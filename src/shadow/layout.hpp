@@ -16,8 +16,8 @@ struct MapLayout {
 };
 
 /// The fewest textures of at most `max_side` texels a side. Throws Unsupported if one light's faces need
-/// more.
-MapLayout lay_out_maps(Storage storage, int tile_side, int lights, int max_side);
+/// more. They are about square, unless they are to be as `narrow` as may be.
+MapLayout lay_out_maps(Storage storage, int tile_side, int lights, int max_side, bool narrow = false);
 
 /// Gives each light that has a face a page, and each of its tiles a place there, in rows from the origin.
 void place_tiles(const MapLayout& layout, std::vector<LightPlan>& lights);

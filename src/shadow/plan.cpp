@@ -1,5 +1,7 @@
 #include "shadow/plan.hpp"
 
+#include <algorithm>
+
 #include <glm/matrix.hpp>
 
 namespace omnishadow {
@@ -8,6 +10,10 @@ FacePlan whole_face(int size, int gutter) {
   const float density = static_cast<float>(size) / 2;
   return {
       {.size = glm::ivec2(size + 2 * gutter)}, glm::vec2(-1 - static_cast<float>(gutter) / density), density};
+}
+
+bool has_cutouts(const LightPlan& plan) {
+  return std::ranges::any_of(plan.draws, [](const Draw& draw) { return draw.cutout_part != Draw::opaque; });
 }
 
 void append_draw(std::vector<Draw>& draws, const Draw& draw) {

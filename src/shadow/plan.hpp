@@ -61,7 +61,9 @@ struct Draw {
 struct LightPlan {
   Rect reach;                ///< The pixels that it may light. If empty, the light costs nothing.
   std::vector<Shade> cells;  ///< Row by row. Without them, all of its reach may be shadowed.
-  int page = -1;             ///< The texture that holds its faces, or -1 if it has none.
+  /// Whether its maps serve the rim of its shadowed cells too, as `cover_in_bins` needs.
+  bool binned = false;
+  int page = -1;  ///< The texture that holds its faces, or -1 if it has none.
   float near = 0;
   std::array<FacePlan, 6> faces;
   std::vector<Draw> draws;
@@ -74,6 +76,8 @@ struct FramePlan {
   /// What the draws index, where the technique picks its own triangles; else they index the scene's.
   std::vector<glm::uvec3> triangles;
 };
+
+bool has_cutouts(const LightPlan& plan);
 
 /// Appends `draw`, or extends the last one if it follows on and is drawn the same way.
 void append_draw(std::vector<Draw>& draws, const Draw& draw);

@@ -1,6 +1,7 @@
 #include "shadow/planner.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "base/parallel.hpp"
@@ -8,38 +9,45 @@
 #include "shadow/view.hpp"
 
 namespace omnishadow {
+namespace {
+
+/// On every core, unless the spec plans too little to be worth waking them.
+void for_each_index(std::size_t count, const Spec& spec, const std::function<void(std::size_t)>& body) {
+  if (spec.needs_receivers() || spec.picks_triangles()) return parallel_for(count, body);
+  for (std::size_t index = 0; index < count; ++index) body(index);
+}
+
+}  // namespace
 
 Planner::Planner(const Scene& scene, const Clearance& clearance, std::span<const Caster> casters,
-                 const Spec& spec, const Tuning& tuning, int max_side)
+                 const Spec& spec, const Tuning& tuning, int max_side, int subpixel_bits)
     : scene_(scene),
       clearance_(clearance),
       casters_(casters),
       spec_(spec),
       tuning_(tuning),
+      subpixel_bits_(subpixel_bits),
       work_(scene.lights.size()) {
   if (spec.storage == Storage::none) return;
   const auto lights = static_cast<int>(std::ranges::count(scene.lights, true, &Light::shadows));
   check_shadow_memory(spec, lights);
-  layout_ = lay_out_maps(spec.storage, spec.size + 2 * tuning.gutter, lights, max_side);
+  // One large tile is uploaded fastest where its rows follow each other in memory.
+  const bool narrow = lights == 1 && spec.raster == Raster::cpu;
+  layout_ = lay_out_maps(spec.storage, spec.size + 2 * tuning.gutter, lights, max_side, narrow);
 }
 
 void Planner::plan(std::span<const Receiver> receivers, FramePlan& frame) {
   frame.lights.assign(scene_.lights.size(), {});
-  const auto plan_one = [&](std::size_t index) {
+  for_each_index(work_.size(), spec_, [&](std::size_t index) {
     plan_light(scene_.lights[index], receivers, work_[index], frame.lights[index]);
-  };
-  if (spec_.needs_receivers() || spec_.picks_triangles()) {
-    parallel_for(work_.size(), plan_one);
-  } else {
-    for (std::size_t index = 0; index < work_.size(); ++index) plan_one(index);
-  }
+  });
 
   frame.triangles.clear();
   for (std::size_t index = 0; index < work_.size() && spec_.picks_triangles(); ++index) {
     LightPlan& plan = frame.lights[index];
     for (int face = 0; face < 6; ++face) {
       if (plan.faces[face].tile.empty()) continue;
-      const Picked& picked = work_[index].picked[face];
+      const Picked& picked = work_[index][face].picked;
       for (const Draw& draw : picked.draws)
         plan.draws.emplace_back(draw).first_triangle += frame.triangles.size();
       frame.triangles.insert(frame.triangles.end(), picked.triangles.begin(), picked.triangles.end());
@@ -47,24 +55,41 @@ void Planner::plan(std::span<const Receiver> receivers, FramePlan& frame) {
   }
   place_tiles(layout_, frame.lights);
 
-  frame.depth = spec_.depth == Depth::automatic ? Depth::d16 : spec_.depth;
-  for (std::size_t index = 0; index < work_.size() && spec_.depth == Depth::automatic; ++index) {
-    if (!fits_16_bits(scene_.lights[index], work_[index], frame.lights[index])) frame.depth = Depth::d24;
-  }
+  frame.depth = spec_.depth == Depth::automatic ? choose_depth(frame.lights) : spec_.depth;
 }
 
-bool Planner::fits_16_bits(const Light& light, const Work& work, const LightPlan& plan) const {
+Depth Planner::choose_depth(std::vector<LightPlan>& plans) const {
+  std::vector<float> nears;
+  for (std::size_t index = 0; index < plans.size(); ++index) {
+    const std::optional<float> near = near_for_16_bits(scene_.lights[index], work_[index], plans[index]);
+    if (!near) return Depth::d24;
+    nears.push_back(*near);
+  }
+  for (std::size_t index = 0; index < plans.size(); ++index) plans[index].near = nears[index];
+  return Depth::d16;
+}
+
+std::optional<float> Planner::near_for_16_bits(const Light& light, const Work& work,
+                                               const LightPlan& plan) const {
+  float needed = plan.near;
+  float nearest = spec_.needs_receivers() ? light.range : 0;
   for (int index = 0; index < 6; ++index) {
     if (plan.faces[index].tile.empty()) continue;
     float farthest = spec_.needs_receivers() ? 0 : farthest_distance(scene_.bounds, light.position);
-    for (const FaceReceiver& receiver : work.receivers[index].items) {
-      if (plan.cells[receiver.cell] == Shade::shadowed) farthest = std::max(farthest, receiver.slopes.high.z);
+    for (const FaceReceiver& receiver : work[index].receivers.items) {
+      if (receiver.away || plan.cells[receiver.cell] != Shade::shadowed) continue;
+      nearest = std::min(nearest, receiver.slopes.low.z);
+      farthest = std::max(farthest, receiver.slopes.high.z);
     }
     // A step of depth is depth^2 / (65536 near), and a texel is depth / density wide: the step must be the
     // smaller.
-    if (std::min(farthest, light.range) * plan.faces[index].density > 65536 * plan.near) return false;
+    needed = std::max(needed, std::min(farthest, light.range) * plan.faces[index].density / 65536);
   }
-  return true;
+  // The CPU draws on the near plane what GL would clip, so for it only the receivers must lie past that.
+  // An offset that the user chose would change its meaning.
+  const bool clamps = spec_.raster == Raster::cpu && !has_cutouts(plan) && !spec_.offset;
+  if (needed == plan.near || (clamps && needed + spec_.bias.value_or(0) < nearest / 2)) return needed;
+  return {};
 }
 
 void Planner::plan_light(const Light& light, std::span<const Receiver> receivers, Work& work,
@@ -73,7 +98,7 @@ void Planner::plan_light(const Light& light, std::span<const Receiver> receivers
   if (!plan.reach.empty() && spec_.needs_receivers()) {
     const glm::ivec2 grid = cell_grid(scene_.camera.size);
     plan.cells.assign(static_cast<std::size_t>(grid.x) * grid.y, Shade::unreached);
-    sort_receivers(receivers, light, work.receivers, plan.cells);
+    mark_reach(receivers, light, plan.cells);
     plan.reach = enclose(merge_cells(plan.cells, scene_.camera.size, Shade::away, Shade::shadowed));
   }
   if (plan.reach.empty() || !light.shadows || spec_.storage == Storage::none) {
@@ -81,14 +106,26 @@ void Planner::plan_light(const Light& light, std::span<const Receiver> receivers
     return;
   }
 
-  float half_extent = 1;
-  for (int index = 0; index < face_count(spec_.storage); ++index) {
-    FacePlan& face = plan.faces[index] = whole_face(spec_.size, tuning_.gutter);
-    if (spec_.fit == Fit::size) face = size_face(face, work.receivers[index], tuning_);
-    half_extent = std::max(half_extent, face.half_extent());
+  const glm::vec2 position_error =
+      lookup_bias(spec_, tuning_, scene_.camera, light, subpixel_bits_).position_error;
+  std::vector<const Caster*> in_range;
+  for (const Caster& caster : casters_) {
+    if (spec_.cull == Cull::none || distance_to(caster.bounds, light.position) <= light.range)
+      in_range.push_back(&caster);
   }
-  crop_faces(work, plan);
+  for_each_index(face_count(spec_.storage), spec_, [&](std::size_t face) {
+    const int index = static_cast<int>(face);
+    FaceWork& own = work[index];
+    gather_receivers(receivers, light, index, position_error, own.receivers);
+    own.whole = whole_face(spec_.size, tuning_.gutter);
+    if (spec_.fit == Fit::size) own.whole = size_face(own.whole, own.receivers, tuning_);
+    plan.faces[index] =
+        spec_.fit == Fit::none ? own.whole : crop_face(own.whole, own.receivers, plan.cells, tuning_);
+    find_candidates(cull_job(light, index, work, plan), in_range, own.candidates);
+  });
 
+  float half_extent = 1;
+  for (const FaceWork& face : work) half_extent = std::max(half_extent, face.whole.half_extent());
   // A caster in the corner of a face has the least depth for its distance.
   const float limit = std::min(light.range, farthest_distance(scene_.bounds, light.position));
   plan.near = 0.95F * clearance_.around(light.position, Clearance::Among::casters, limit) /
@@ -101,41 +138,50 @@ void Planner::plan_light(const Light& light, std::span<const Receiver> receivers
   plan.near = spec_.near.value_or(plan.near);
 }
 
-void Planner::crop_faces(const Work& work, LightPlan& plan) const {
-  for (int index = 0; index < 6 && spec_.fit != Fit::none; ++index) {
-    plan.faces[index] = crop_face(plan.faces[index], work.receivers[index], plan.cells, tuning_);
-  }
+CullJob Planner::cull_job(const Light& light, int face, Work& work, const LightPlan& plan) const {
+  return {scene_, spec_, tuning_, light, face, plan.faces[face], work[face].receivers};
 }
 
 void Planner::choose_triangles(const Light& light, Work& work, LightPlan& plan) const {
-  std::vector<const Caster*> in_range;
-  for (const Caster& caster : casters_) {
-    if (spec_.cull == Cull::none || distance_to(caster.bounds, light.position) <= light.range)
-      in_range.push_back(&caster);
+  // The busiest face starts first, so that the threads end together.
+  std::array<std::pair<std::size_t, int>, 6> loads;
+  for (int face = 0; face < 6; ++face) {
+    loads[face] = {0, face};
+    for (const Candidate& candidate : work[face].candidates)
+      loads[face].first += candidate.level->clusters.size();
   }
-  parallel_for(6, [&](std::size_t index) {
-    pick_triangles({scene_, spec_, tuning_, light, in_range, static_cast<int>(index), plan.faces[index],
-                    work.receivers[index]},
-                   work.picked[index]);
+  std::ranges::sort(loads, std::greater{});
+  std::atomic<int> next = 0;
+  parallel_for(6, [&](std::size_t) {
+    const int face = loads[next++].second;
+    pick_triangles(cull_job(light, face, work, plan), work[face].candidates, work[face].picked);
   });
-  plan.near =
-      std::max(plan.near, 0.9F * std::ranges::min_element(work.picked, {}, &Picked::nearest)->nearest);
 
+  float nearest = light.range;
+  for (const FaceWork& face : work) nearest = std::min(nearest, face.picked.nearest);
+  plan.near = std::max(plan.near, 0.9F * nearest);
   // Forward shading cannot leave cells out.
-  if (spec_.receivers != Receivers::shadowed || spec_.shading == Shading::forward) return;
+  if (spec_.receivers == Receivers::shadowed && spec_.shading == Shading::deferred)
+    narrow_to_shadowed(work, plan);
+}
+
+void Planner::narrow_to_shadowed(const Work& work, LightPlan& plan) const {
   std::ranges::replace(plan.cells, Shade::shadowed, Shade::lit);
-  for (const FaceReceivers& face : work.receivers) {
-    for (const FaceReceiver& receiver : face.items) {
+  for (const FaceWork& face : work) {
+    for (const FaceReceiver& receiver : face.receivers.items) {
       if (receiver.may_be_shadowed) plan.cells[receiver.cell] = Shade::shadowed;
     }
   }
-  close_gaps(plan.cells, cell_grid(scene_.camera.size).x);
-  for (int index = 0; index < 6 && spec_.fit == Fit::size; ++index) {
+  const glm::ivec2 grid = cell_grid(scene_.camera.size);
+  plan.binned = simplify_cells(plan.cells, grid);
+  const std::vector<Shade> read = plan.binned ? with_rim(plan.cells, grid.x) : plan.cells;
+  for (int index = 0; index < 6 && spec_.fit != Fit::none; ++index) {
     // With nothing on it, a face needs only a few clear texels.
-    if (work.picked[index].triangles.empty())
-      plan.faces[index] = whole_face(std::min(least_face, spec_.size), tuning_.gutter);
+    const bool bare = spec_.fit == Fit::size && work[index].picked.triangles.empty();
+    const FacePlan whole =
+        bare ? whole_face(std::min(least_face, spec_.size), tuning_.gutter) : work[index].whole;
+    plan.faces[index] = crop_face(whole, work[index].receivers, read, tuning_);
   }
-  crop_faces(work, plan);
 }
 
 void Planner::choose_parts(const Light& light, LightPlan& plan) const {

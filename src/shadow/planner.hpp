@@ -11,9 +11,9 @@ namespace omnishadow {
 class Planner {
  public:
   /// `max_side` is the driver's largest texture. `casters` are needed if the spec picks triangles.
-  /// Throws Unsupported.
+  /// Its `raster` is settled. Throws Unsupported.
   Planner(const Scene& scene, const Clearance& clearance, std::span<const Caster> casters, const Spec& spec,
-          const Tuning& tuning, int max_side);
+          const Tuning& tuning, int max_side, int subpixel_bits);
 
   const MapLayout& layout() const { return layout_; }
 
@@ -21,24 +21,33 @@ class Planner {
   void plan(std::span<const Receiver> receivers, FramePlan& frame);
 
  private:
-  /// One light's working memory. Each frame overwrites it.
-  struct Work {
-    std::array<FaceReceivers, 6> receivers;
-    std::array<Picked, 6> picked;
+  /// One face's working memory. Each frame overwrites it.
+  struct FaceWork {
+    FaceReceivers receivers;
+    FacePlan whole;  ///< Before it is cropped.
+    std::vector<Candidate> candidates;
+    Picked picked;
   };
+  using Work = std::array<FaceWork, 6>;
 
   void plan_light(const Light& light, std::span<const Receiver> receivers, Work& work, LightPlan& plan) const;
   void choose_parts(const Light& light, LightPlan& plan) const;
   void choose_triangles(const Light& light, Work& work, LightPlan& plan) const;
-  void crop_faces(const Work& work, LightPlan& plan) const;
+  /// Leaves the lookup, and the texels for it, only to the cells that a picked triangle may shadow.
+  void narrow_to_shadowed(const Work& work, LightPlan& plan) const;
+  CullJob cull_job(const Light& light, int face, Work& work, const LightPlan& plan) const;
 
-  bool fits_16_bits(const Light& light, const Work& work, const LightPlan& plan) const;
+  /// For `depth=auto`. It may move the near planes out.
+  Depth choose_depth(std::vector<LightPlan>& plans) const;
+  /// A near plane with which 16 bits are enough, if there is one.
+  std::optional<float> near_for_16_bits(const Light& light, const Work& work, const LightPlan& plan) const;
 
   const Scene& scene_;
   const Clearance& clearance_;
   std::span<const Caster> casters_;
   Spec spec_;
   Tuning tuning_;
+  int subpixel_bits_;
   MapLayout layout_;
   std::vector<Work> work_;
 };

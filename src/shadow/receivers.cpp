@@ -1,7 +1,8 @@
 #include "shadow/receivers.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <cmath>
+#include <memory>
 
 #include <glm/geometric.hpp>
 
@@ -11,105 +12,94 @@
 namespace omnishadow {
 namespace {
 
-constexpr int lanes = 8;
-using Lanes = float __attribute__((vector_size(4 * lanes)));
-constexpr float endless = std::numeric_limits<float>::infinity();
+/// Makes receivers of cells, halving those that span a long way in depth.
+class CellSplitter {
+ public:
+  CellSplitter(const Camera& camera, std::vector<Receiver>& receivers)
+      : camera_(camera), receivers_(receivers) {}
 
-/// The least and greatest x, y, z and depth of some pixels, relative to the camera.
-struct PixelSpan {
-  glm::vec4 low{endless};
-  glm::vec4 high{-endless};
+  void add_cell(const CellTexels& cell) {
+    constexpr int most_splits = 3;
+    add(cell, span_of_cell(cell, rays_, 0, std::numeric_limits<float>::infinity()), most_splits);
+  }
+
+ private:
+  void add(const CellTexels& cell, const PixelSpan& span, int splits) {
+    if (span.box.empty()) return;
+    const float pixel = pixel_ * span.nearest;
+    if (splits > 0 && span.farthest - span.nearest > 6 * cell_pixels * pixel) {
+      const float middle = (span.nearest + span.farthest) / 2;
+      add(cell, span_of_cell(cell, rays_, std::nextafter(span.nearest, 0.F), middle), splits - 1);
+      add(cell, span_of_cell(cell, rays_, middle, span.farthest), splits - 1);
+      return;
+    }
+    const float rounding = 4e-6F * span.farthest;
+    const glm::ivec2 place = cell.corner / cell_pixels;
+    Receiver& receiver = receivers_.emplace_back(
+        Receiver{{camera_.position + span.box.low - rounding, camera_.position + span.box.high + rounding},
+                 place.y * cell_grid(camera_.size).x + place.x,
+                 pixel,
+                 span.farthest});
+    // The pixels of a whole cell cannot lie in one plane by being in one line.
+    for (int axis = 0; axis < 3 && span.whole; ++axis) {
+      if (span.box.high[axis] - span.box.low[axis] < pixel / 32)
+        receiver.normal[axis] = span.box.low[axis] < 0 ? 1 : -1;
+    }
+  }
+
+  const Camera& camera_;
+  std::vector<Receiver>& receivers_;
+  glm::mat3 rays_ = ray_from_pixel(camera_);
+  float pixel_ = glm::length(rays_[0]);
 };
 
-/// Over the pixels of a cell whose depth lies in (`beyond`, `within`].
-#ifdef __x86_64__
-__attribute__((target_clones("avx2", "default")))
-#endif
-PixelSpan
-span_of_cell(const DepthImage& image, const glm::mat3& rays, glm::ivec2 cell, float beyond, float within) {
-  const glm::ivec2 corner = cell * cell_pixels;
-  const Lanes absent = Lanes{} + std::numeric_limits<float>::quiet_NaN();  // Loses every comparison.
-  std::array<Lanes, 4> low{};
-  std::array<Lanes, 4> high{};
-  low.fill(Lanes{} + endless);
-  high.fill(Lanes{} - endless);
-  for (int x = 0; x < cell_pixels; x += lanes) {
-    const glm::vec3 first = rays * glm::vec3(glm::vec2(corner.x + x, corner.y) + 0.5F, 1);
-    const Lanes steps{0, 1, 2, 3, 4, 5, 6, 7};
-    std::array<Lanes, 3> ray{first.x + steps * rays[0].x, first.y + steps * rays[0].y,
-                             first.z + steps * rays[0].z};
-    const float* row = &image.depths[static_cast<std::size_t>(corner.y) * image.row_length() + corner.x + x];
-    for (int y = 0; y < cell_pixels; ++y) {
-      Lanes depth;
-      std::memcpy(&depth, row + y * image.row_length(), sizeof depth);
-      depth = (depth > beyond) & (depth <= within) ? depth : absent;
-#pragma GCC unroll 4
-      for (int axis = 0; axis < 4; ++axis) {
-        const Lanes value = axis == 3 ? depth : ray[axis] * depth;
-        low[axis] = value < low[axis] ? value : low[axis];
-        high[axis] = value > high[axis] ? value : high[axis];
-        if (axis < 3) ray[axis] += rays[1][axis];
-      }
-    }
-  }
-  PixelSpan span;
-  for (int axis = 0; axis < 4; ++axis) {
-#pragma GCC unroll 8
-    for (int lane = 0; lane < lanes; ++lane) {
-      span.low[axis] = std::min(span.low[axis], low[axis][lane]);
-      span.high[axis] = std::max(span.high[axis], high[axis][lane]);
-    }
-  }
-  return span;
-}
+/// Few enough rows of the picture to stay in a cache.
+struct Strip {
+  static constexpr int rows = 2 * cell_pixels;
 
-/// See Receiver::normal.
-glm::vec3 flat_normal(const DepthImage& image, glm::ivec2 cell, const PixelSpan& span, float pixel) {
-  // With all four corners seen, the pixels cannot lie in one plane by being in one line.
-  for (const glm::ivec2 corner : {glm::ivec2(0, 0), {1, 0}, {0, 1}, {1, 1}}) {
-    const glm::ivec2 at = cell * cell_pixels + corner * (cell_pixels - 1);
-    if (image.depths[static_cast<std::size_t>(at.y) * image.row_length() + at.x] == 0) return {};
-  }
-  glm::vec3 normal(0);
-  for (int axis = 0; axis < 3; ++axis) {
-    if (span.high[axis] - span.low[axis] < pixel * span.low.w / 32)
-      normal[axis] = span.low[axis] < 0 ? 1 : -1;
-  }
-  return normal;
-}
+  /// Aligned as a driver's rows are, without which some CPUs copy them several times more slowly.
+  struct alignas(64) Run {
+    std::array<glm::uvec2, cell_pixels> texels;
+  };
 
-void add_row(const Camera& camera, const DepthImage& image, int row, std::vector<Receiver>& receivers) {
-  const glm::mat3 rays = ray_from_pixel(camera);
-  const float pixel = glm::length(rays[0]);
-  for (glm::ivec2 cell(0, row); cell.x < image.cells.x; ++cell.x) {
-    const auto add = [&](const PixelSpan& span) {
-      if (span.low.w > span.high.w) return;
-      const float rounding = 4e-6F * span.high.w;
-      receivers.push_back({{camera.position + glm::vec3(span.low) - rounding,
-                            camera.position + glm::vec3(span.high) + rounding},
-                           cell.y * image.cells.x + cell.x,
-                           pixel * span.low.w});
-    };
-    const PixelSpan whole = span_of_cell(image, rays, cell, 0, endless);
-    if (whole.high.w - whole.low.w > 6 * cell_pixels * pixel * whole.low.w) {
-      const float middle = (whole.low.w + whole.high.w) / 2;
-      add(span_of_cell(image, rays, cell, 0, middle));
-      add(span_of_cell(image, rays, cell, middle, endless));
-    } else {
-      add(whole);
-      if (whole.low.w <= whole.high.w) receivers.back().normal = flat_normal(image, cell, whole, pixel);
-    }
-  }
-}
+  glm::uvec2* texels() const { return reinterpret_cast<glm::uvec2*>(runs.get()); }
+
+  std::unique_ptr<Run[]> runs;  ///< Freed once read, so that a later strip gets warm memory.
+  std::vector<Receiver> receivers;
+};
 
 }  // namespace
 
-void find_receivers(const Camera& camera, const DepthImage& image, std::vector<Receiver>& receivers) {
-  std::vector<std::vector<Receiver>> rows(image.cells.y);
-  parallel_for(rows.size(),
-               [&](std::size_t row) { add_row(camera, image, static_cast<int>(row), rows[row]); });
+void find_receivers(const Camera& camera, float least_depth, const RowReader& read,
+                    std::vector<Receiver>& receivers) {
+  const int width = cell_grid(camera.size).x * cell_pixels;
+  std::vector<Strip> strips((camera.size.y + Strip::rows - 1) / Strip::rows);
+  const auto rows_of = [&](std::size_t index) {
+    const int top = static_cast<int>(index) * Strip::rows;
+    return glm::ivec2(top, std::min(Strip::rows, camera.size.y - top));
+  };
+  const auto copy = [&](std::size_t index) {
+    const std::size_t count = static_cast<std::size_t>(width) * Strip::rows;
+    strips[index].runs = std::make_unique_for_overwrite<Strip::Run[]>(count / cell_pixels);
+    const std::span texels(strips[index].texels(), count);
+    // What lies past the picture's edge is background.
+    if (width > camera.size.x || rows_of(index).y < Strip::rows) std::ranges::fill(texels, glm::uvec2(0));
+    read(rows_of(index), texels, width);
+  };
+  const auto split = [&](std::size_t index) {
+    Strip& strip = strips[index];
+    strip.receivers.reserve(width / 4);
+    CellSplitter splitter(camera, strip.receivers);
+    for (int y = 0; y < rows_of(index).y; y += cell_pixels) {
+      for (int x = 0; x < width; x += cell_pixels)
+        splitter.add_cell({strip.texels() + y * width + x, width, {x, rows_of(index).x + y}, least_depth});
+    }
+    strip.runs.reset();
+  };
+  parallel_after(strips.size(), copy, split);
   receivers.clear();
-  for (const std::vector<Receiver>& row : rows) receivers.insert(receivers.end(), row.begin(), row.end());
+  for (const Strip& strip : strips)
+    receivers.insert(receivers.end(), strip.receivers.begin(), strip.receivers.end());
 }
 
 }  // namespace omnishadow

@@ -1,33 +1,29 @@
 #pragma once
 
+#include <functional>
+#include <span>
 #include <vector>
 
-#include "scene/scene.hpp"
-#include "shadow/cells.hpp"
+#include "shadow/pixel_span.hpp"
 
 namespace omnishadow {
 
-/// The camera's depth at each pixel, 0 for the background, padded with background to whole cells.
-struct DepthImage {
-  explicit DepthImage(glm::ivec2 size)
-      : cells(cell_grid(size)), depths(static_cast<std::size_t>(row_length()) * cells.y * cell_pixels) {}
-
-  int row_length() const { return cells.x * cell_pixels; }
-
-  glm::ivec2 cells;
-  std::vector<float> depths;
-};
-
-/// What the camera sees in one cell or, where the cell spans a step in depth, on one side of the step.
+/// What the camera sees in one cell or, where the cell spans steps in depth, between two of them.
 struct Receiver {
   Bounds box;
   int cell = 0;        ///< Counted row by row.
   float pixel = 0;     ///< The width of its nearest pixel, in world units.
+  float depth = 0;     ///< Its greatest, from the camera.
   glm::vec3 normal{};  ///< If all of its cell lies in a plane across one axis, that axis, towards the camera;
                        ///< else zero.
 };
 
-/// Boxes that hold every point that the camera sees, cell by cell and row by row.
-void find_receivers(const Camera& camera, const DepthImage& image, std::vector<Receiver>& receivers);
+/// Copies the G-buffer's `rows`, the first and their count, into rows of `row_length` texels.
+using RowReader = std::function<void(glm::ivec2 rows, std::span<glm::uvec2> texels, int row_length)>;
+
+/// Boxes that hold every point that the camera sees, cell by cell and row by row. It calls `read` on this
+/// thread, while others work on what has come.
+void find_receivers(const Camera& camera, float least_depth, const RowReader& read,
+                    std::vector<Receiver>& receivers);
 
 }  // namespace omnishadow

@@ -144,6 +144,13 @@ const std::vector<KeyRow>& key_rows() {
              &Spec::occlusion),
       number({"simplify", {}, "texels", "The error allowed in simplified casters; 0 draws the originals"},
              &Spec::simplify, 0.F, 16.F),
+      choice(
+          {"raster",
+           {"gl", "cpu", "auto"},
+           "",
+           "What draws the opaque casters of a 16-bit atlas: GL, or the CPU, which uploads the map; auto is "
+           "the CPU beside a software renderer"},
+          &Spec::raster),
       choice({"shading", {"deferred", "forward"}, "", "Where the lookup runs"}, &Spec::shading),
       shaders_row({"shaders", {}, "a folder", "An edited copy of shaders/, for this technique alone"}),
   };
@@ -168,7 +175,7 @@ const std::vector<Preset>& presets() {
        "Two hemispheres; wrong on large triangles"},
       {"fast",
        "storage=atlas,depth=auto,submit=passes,filter=bilinear,taps=merged,fit=size,cull=triangles,"
-       "facing=front,receivers=shadowed,occlusion=on,simplify=0.3",
+       "facing=front,receivers=shadowed,occlusion=on,simplify=0.15,raster=auto",
        "Ours: the least time at cube-passes' filter and error"},
       {"none", "", "No shadows: the timing floor"},
   };

@@ -83,6 +83,12 @@ void reconcile(Spec& spec) {
     throw InputError(
         "a paraboloid bends its triangles, so it takes no facing, occlusion, simplify or cull past faces");
   }
+  if (spec.raster == Raster::cpu && !spec.allows_cpu_raster()) {
+    throw InputError(
+        "raster=cpu fills 16-bit tiles by itself, so it needs storage=atlas, depth=d16 or auto, "
+        "submit=passes "
+        "and near=auto; or set raster=gl");
+  }
   if (!is_native(spec.depth)) {
     if (spec.offset.value_or(0) != 0) {
       throw InputError("offset biases the depth buffer, so it needs depth=d16, d24 or d32f; use bias");
@@ -134,6 +140,7 @@ std::string canonical(const Spec& spec, int default_size) {
   for (const Preset& preset : presets()) {
     const Spec base = preset_spec(preset.name, default_size);
     if ((base.storage == Storage::none) != (spec.storage == Storage::none)) continue;
+    plain.raster = base.raster;
     const std::vector<std::string> settings = differing_keys(plain, base);
     if (name.empty() || settings.size() < fewest.size()) {
       name = preset.name;

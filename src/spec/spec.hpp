@@ -19,6 +19,7 @@ enum class Cull { none, faces, clusters, triangles };
 enum class Facing { both, front };
 enum class Receivers { all, visible, shadowed };
 enum class Occlusion { off, on };
+enum class Raster { gl, cpu, automatic };
 enum class Shading { deferred, forward };
 
 /// Whether the depth buffer is itself the shadow map.
@@ -53,6 +54,7 @@ struct Spec {
   Receivers receivers = Receivers::all;
   Occlusion occlusion = Occlusion::off;
   float simplify = 0;
+  Raster raster = Raster::gl;
   Shading shading = Shading::deferred;
   std::filesystem::path shaders;  ///< Empty for the default.
 
@@ -62,7 +64,12 @@ struct Spec {
   bool picks_triangles() const {
     if (storage == Storage::none) return false;
     return cull > Cull::faces || facing == Facing::front || receivers != Receivers::all ||
-           occlusion == Occlusion::on || simplify > 0;
+           occlusion == Occlusion::on || simplify > 0 || raster == Raster::cpu;
+  }
+  /// Whether its other keys are ones that the CPU's rasteriser can honour.
+  bool allows_cpu_raster() const {
+    return storage == Storage::atlas && (depth == Depth::d16 || depth == Depth::automatic) &&
+           submit == Submit::passes && !near && picks_triangles();
   }
 };
 
@@ -73,7 +80,8 @@ Spec parse_spec(std::string_view text, int default_size = 1024);
 std::string with_key(std::string_view text, std::string_view key, std::string_view value);
 
 /// The one spelling that all spellings of this technique share: the nearest preset and the keys that differ
-/// from it. It leaves out `shaders`, so that an edited shader is held to the original's budget.
+/// from it. It leaves out `shaders` and `raster`, which must not change the picture, and so are held to its
+/// budget.
 std::string canonical(const Spec& spec, int default_size = 1024);
 
 /// `key=value` for each key on which `spec` differs from `baseline`.

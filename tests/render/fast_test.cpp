@@ -1,13 +1,17 @@
 // The parts of `fast` may only leave out work that cannot be seen, whatever the light, camera and meshes.
 
+#include <unistd.h>
+
 #include <random>
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "base/files.hpp"
 #include "scene/load.hpp"
 #include "tests/base/support.hpp"
 #include "tests/render/trial.hpp"
+#include "tests/shadow/instruction_sets.hpp"
 
 namespace omnishadow {
 namespace {
@@ -67,10 +71,67 @@ TEST(Fast, CullingAndCroppingLeaveThePictureAlone) {
     for (const char* spec :
          {"atlas-depth:cull=clusters", "atlas-depth:cull=triangles", "atlas-depth:fit=crop",
           "atlas-depth:facing=front", "atlas-depth:receivers=visible", "atlas-depth:receivers=shadowed",
-          "atlas-depth:occlusion=on", "atlas-depth:depth=auto", "fast:fit=crop,simplify=0"}) {
+          "atlas-depth:occlusion=on", "atlas-depth:depth=auto", "atlas-depth:depth=auto,raster=cpu",
+          "fast:fit=crop,simplify=0", "fast:fit=crop,simplify=0,raster=gl"}) {
       EXPECT_LE(trial.differences(expected, trial.mask(spec), 128), 12) << spec;
     }
   });
+}
+
+TEST(Fast, ReadsNoTexelThatThisFrameDidNotWrite) {
+  Device device({});
+  for_each_jumble(device, 12, [](Trial& trial) {
+    // Spoilt maps shadow everything, and a lookup that skipped nothing would meet none of them.
+    Renderer whole = trial.renderer("fast:fit=none,receivers=visible");
+    Renderer fitted = trial.renderer("fast:fit=crop");
+    fitted.frame();
+    fitted.spoil();
+    fitted.frame();
+    const Image picture = fitted.last_frame();
+    whole.frame();
+    const Image expected = whole.last_frame();
+    int darker = 0;
+    for (std::size_t at = 0; at < picture.bytes.size(); at += 3)
+      darker += picture.bytes[at] + 20 < expected.bytes[at] ? 1 : 0;
+    EXPECT_LE(darker, 1);
+  });
+}
+
+TEST(Fast, IsTheSameOnEachInstructionSet) {
+  Device device({});
+  for_each_jumble(device, 5, [](Trial& trial) {
+    Renderer renderer = trial.renderer("fast");
+    const Counters work = renderer.shadow_pass();
+    const Image map = renderer.shadow_map();
+    for_each_instruction_set([&] {
+      EXPECT_EQ(renderer.shadow_pass(), work);
+      EXPECT_EQ(renderer.shadow_map(), map);
+    });
+  });
+}
+
+TEST(Fast, DrawsOnTheCpuOnlyWhereThatDoesWhatWasAsked) {
+  Device device({});
+  ASSERT_TRUE(device.context().info().software);
+  Trial trial(device, yard());
+  const auto draws = [&](const std::string& spec) { return trial.renderer(spec).shadow_pass().draws; };
+  EXPECT_EQ(draws("fast"), 0);
+  for (const char* keys : {"raster=gl", "near=0.5", "depth=d24", "submit=instanced"})
+    EXPECT_GT(draws(std::string("fast:") + keys), 0) << keys;
+
+  const std::filesystem::path copy =
+      std::filesystem::path(testing::TempDir()) / fmt::format("casters-{}", getpid());
+  for (const auto& [file, on_gl] : {std::pair{"lighting.frag", false}, {"caster/project.glsl", true}}) {
+    const std::filesystem::path folder = copy / (on_gl ? "casters" : "others");
+    create_directories(folder);
+    std::filesystem::copy(OMNISHADOW_SOURCE_DIR "/shaders", folder, std::filesystem::copy_options::recursive);
+    write_file(folder / file, read_file(folder / file) + "// Edited.\n");
+    EXPECT_EQ(draws("fast:shaders=" + folder.string()) > 0, on_gl) << file;
+    EXPECT_EQ(
+        static_cast<bool>(refuses([&] { draws("fast:raster=cpu,shaders=" + folder.string()); }, "caster/")),
+        on_gl);
+  }
+  remove_all(copy);
 }
 
 TEST(Fast, KeepsTheErrorOfSixPassesWithAFractionOfTheirWork) {
@@ -102,6 +163,55 @@ TEST(Fast, ALightInsideAClosedMeshIsShutIn) {
   }
 }
 
+TEST(Fast, ALightOnAClosedMeshDoesNotShineThroughIt) {
+  Device device({});
+  for (const char* place : {"[0.2, 3, 0.1]", "[1, 2.4, 0.3]", "[1, 3, 0]", "[1, 3, 1]"}) {
+    Trial trial(device, fmt::format(R"(
+      camera = {{position = [-3, 6, -6], target = [0, 0, 0], size = [160, 90]}}
+      light = [{{position = {}}}]
+      object = [{{shape = "plane", scale = 12}}, {{shape = "box", position = [0, 2, 0], scale = 2}}])",
+                                    place));
+    ASSERT_GT(trial.score("none").error, 0.2) << place;
+    EXPECT_LT(trial.score("fast").error, trial.score("cube-passes").error + 0.001) << place;
+  }
+}
+
+TEST(Fast, CropsAllowForAFarCamerasCoarsePositions) {
+  Device device({});
+  Trial trial(device, R"(
+    camera = {position = [2400, 3900, 6000], target = [0.3, 0.1, 0], fov = 0.028, size = [320, 180]}
+    light = [{position = [-3.2, 1.3, -1.4], range = 14}]
+    object = [{shape = "plane", scale = 120}, {shape = "box", position = [0, 0.5, -0.5]},
+              {shape = "sphere", position = [-1.2, 0.3, 0.5], scale = 0.6}])");
+  const Image expected = trial.mask("fast:fit=none");
+  Renderer renderer = trial.renderer("fast:fit=crop");
+  renderer.spoil();
+  renderer.shadow_pass();
+  EXPECT_EQ(trial.differences(expected, renderer.mask(0), 128), 0);
+  EXPECT_LT(trial.score(expected).acne, 0.00001);
+}
+
+TEST(Fast, OnTheCpuACasterAtTheLightNeedsMoreBitsOnlyIfItIsInView) {
+  Device device({});
+  for (const auto& [height, in_view] : {std::pair{1.5, false}, {2.3, true}}) {
+    for (const double gap : {0.003, 0.00002}) {
+      // Its shadow is 2 wide. From above, the camera also sees a shelf that it shades, right beside the
+      // light.
+      Trial trial(device, fmt::format(R"(
+        camera = {{position = [0, {0}, 0.001], target = [0, 0, 0], fov = 120, size = [160, 120]}}
+        light = [{{position = [0, 2, 0]}}]
+        object = [{{shape = "plane", scale = 12}}, {{shape = "plane", position = [0, {1}, 0], scale = {2}}},
+                  {{shape = "plane", position = [0.1, 1.995, 0], scale = 0.2}}])",
+                                      height, 2 - gap, gap));
+      const Counters work = trial.renderer("fast").shadow_pass();
+      EXPECT_EQ(work.draws > 0, in_view) << height << " " << gap;
+      ASSERT_GT(trial.score("none").error, 0.05);
+      EXPECT_LT(trial.score("fast").error, 1.05 * trial.score("cube-passes").error + 0.001)
+          << height << " " << gap;
+    }
+  }
+}
+
 TEST(Fast, TakesSixteenBitsOnlyWhereTheyAreEnough) {
   Device device({});
   for (const auto& [gap, format] : {std::pair{1.0, "d16"}, {0.001, "d24"}}) {
@@ -110,8 +220,8 @@ TEST(Fast, TakesSixteenBitsOnlyWhereTheyAreEnough) {
       light = [{{position = [0, 2, 0]}}]
       object = [{{shape = "plane", scale = 12}}, {{shape = "plane", position = [0, {}, 0], scale = {}}}])",
                                     2 - gap, gap));
-    EXPECT_EQ(trial.renderer("fast").shadow_pass(),
-              trial.renderer(with_key("fast", "depth", format)).shadow_pass());
+    EXPECT_EQ(trial.renderer("fast:raster=gl").shadow_pass(),
+              trial.renderer(with_key("fast:raster=gl", "depth", format)).shadow_pass());
   }
 }
 

@@ -150,6 +150,24 @@ TEST(Lighting, MatchesTheFormulaForwardAndDeferred) {
   }
 }
 
+TEST(Lighting, IsTheSameAtAnyScaleAndWithAnObjectFarAway) {
+  Device device({});
+  for (const char* spec : {"cube-passes", "cube-passes:shading=forward", "fast"}) {
+    const auto error_of = [&](double scale, double far) {
+      return Trial(device, fmt::format(R"(
+        camera = {{position = [0, {0}, {0}], target = [0, 0, 0], size = [160, 90]}}
+        light = [{{position = [0, {0}, 0], range = {1}}}]
+        object = [{{shape = "plane", scale = {1}}}, {{shape = "box", position = [0, {2}, 0], scale = {2}}},
+                  {{shape = "box", position = [{3}, 0, 0], scale = {4}}}])",
+                                       scale, 4 * scale, scale / 4, far, far / 100))
+          .score(spec)
+          .error;
+    };
+    for (const auto& [scale, far] : {std::pair{1e-9, 1e-7}, {1e7, 1e9}, {1.0, 8e9}})
+      EXPECT_NEAR(error_of(scale, far), error_of(1, 100), 0.001) << spec << " " << scale;
+  }
+}
+
 TEST(Phases, RedoEverythingAfterASpoil) {
   Device device({});
   Trial trial(device, yard());

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
 
 #include "base/error.hpp"
 #include "render/device.hpp"
@@ -19,18 +21,20 @@ namespace {
 
 constexpr gl::Format four_floats{GL_RGBA32F, GL_RGBA, GL_FLOAT, 16};
 
-/// Evaluates a vec4 `expression` of each input `v`, after `file` of shaders/, through a target of `format`.
-std::vector<glm::vec4> evaluate(Device& device, const std::string& file, const std::string& expression,
-                                std::vector<glm::vec4> values, gl::Format format = four_floats) {
+/// Evaluates a vec4 `expression` of each input `v`, after `files` of shaders/, through a target of `format`.
+std::vector<glm::vec4> evaluate(Device& device, const std::vector<std::string>& files,
+                                const std::string& expression, std::vector<glm::vec4> values,
+                                gl::Format format = four_floats) {
   const ShaderSet& shaders = device.state().shaders({});
   const std::string main =
       "uniform sampler2D inputs; out vec4 result;\n"
       "void main() { vec4 v = texelFetch(inputs, ivec2(gl_FragCoord.xy), 0); result = " +
       expression + "; }";
-  const gl::Program program({{GL_VERTEX_SHADER, "#version 330 core\n", {shaders.file("screen.vert")}},
-                             {GL_FRAGMENT_SHADER,
-                              "#version 330 core\n",
-                              {shaders.file("prelude.glsl"), shaders.file(file), {"main", main}}}});
+  gl::StageSource fragment{GL_FRAGMENT_SHADER, "#version 330 core\n", {shaders.file("prelude.glsl")}};
+  for (const std::string& file : files) fragment.files.push_back(shaders.file(file));
+  fragment.files.push_back({"main", main});
+  const gl::Program program(
+      {{GL_VERTEX_SHADER, "#version 330 core\n", {shaders.file("screen.vert")}}, fragment});
   const glm::ivec2 size(values.size(), 1);
   const gl::Texture output({.format = format, .size = size});
   const gl::Texture input({.format = four_floats, .size = size}, std::array<const void*, 1>{values.data()});
@@ -51,12 +55,38 @@ TEST(Glsl, PackedDistanceIsExactMonotonicAndDoesNotWrap) {
   while (distances.size() < 4000) distances.push_back(std::generate_canonical<float, 24>(random));
   std::ranges::sort(distances);
   Device device({});
-  const auto packed = evaluate(device, "depth/rgba8.glsl", "encode_distance(v.x)",
+  const auto packed = evaluate(device, {"depth/rgba8.glsl"}, "encode_distance(v.x)",
                                std::vector<glm::vec4>(distances.begin(), distances.end()), gl::rgba8);
-  const auto read = evaluate(device, "depth/rgba8.glsl", "vec4(decode_distance(v))", packed);
+  const auto read = evaluate(device, {"depth/rgba8.glsl"}, "vec4(decode_distance(v))", packed);
   for (std::size_t i = 0; i < distances.size(); ++i) {
     EXPECT_NEAR(read[i].x, std::min(distances[i], 1.F), 2e-7);
     EXPECT_GE(read[i].x, i == 0 ? 0 : read[i - 1].x - 1.2e-7F);
+  }
+}
+
+TEST(Glsl, TheGbufferKeepsASurfaceToItsStatedPrecision) {
+  std::vector<glm::vec4> surfaces;  // A normal, and a depth.
+  for (int axis = 0; axis < 6; ++axis)
+    surfaces.emplace_back(0, 0, 0, std::ldexp(1.F, -6 * axis))[axis / 2] = axis % 2 == 0 ? 1 : -1;
+  std::mt19937 random(9);
+  std::normal_distribution<float> gauss;
+  while (surfaces.size() < 4000) {
+    const std::array values{gauss(random), gauss(random), gauss(random), gauss(random)};
+    surfaces.emplace_back(glm::normalize(glm::vec3(values[0], values[1], values[2])),
+                          std::exp2(-4 * std::abs(values[3])));
+  }
+  Device device({});
+  const std::vector<std::string> files{"camera/surface.glsl", "camera/gbuffer.glsl"};
+  const std::string albedo = "(floatBitsToUint(v.x) & 2097151u)";
+  const std::string kept =
+      "unpack_surface(pack_surface(Surface(vec3(0), v.w, v.xyz, " + albedo + ")), vec3(1), 7e-10)";
+  const auto read = evaluate(device, files, "vec4(" + kept + ".normal, " + kept + ".depth)", surfaces);
+  const auto colors = evaluate(device, files, "vec4(" + kept + ".albedo == " + albedo + ")", surfaces);
+  for (std::size_t i = 0; i < surfaces.size(); ++i) {
+    EXPECT_LE(glm::distance(glm::vec3(read[i]), glm::vec3(surfaces[i])), i < 6 ? 1e-6 : glm::radians(0.25));
+    EXPECT_LE(read[i].w, surfaces[i].w);
+    EXPECT_GT(read[i].w, surfaces[i].w * (1 - 0x1p-18));
+    EXPECT_EQ(colors[i].x, 1);
   }
 }
 
@@ -70,12 +100,12 @@ TEST(Glsl, EveryDirectionLandsInsideTheFaceThatThePlanDraws) {
   while (directions.size() < 2000) directions.emplace_back(gauss(random), gauss(random), gauss(random), 0);
   Device device({});
   const auto local = evaluate(
-      device, "faces.glsl",
+      device, {"faces.glsl"},
       "vec4(face_from_world(face_of(v.xyz), v.xyz), (face_of(v.xyz).is_x ? 0 : face_of(v.xyz).is_y ? 2 : 4) +"
       " (face_of(v.xyz).side < 0.0 ? 1 : 0))",
       directions);
   const auto back = evaluate(
-      device, "faces.glsl",
+      device, {"faces.glsl"},
       "vec4(world_from_face(face_of(v.xyz), face_from_world(face_of(v.xyz), v.xyz)), 0)", directions);
   EXPECT_EQ(back, directions);
   for (std::size_t i = 0; i < directions.size(); ++i) {

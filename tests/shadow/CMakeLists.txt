@@ -1,1 +1,2 @@
-omnishadow_test(shadow omnishadow_shadow omnishadow_scene)
+find_package(hwy REQUIRED)
+omnishadow_test(shadow omnishadow_shadow omnishadow_scene hwy::hwy)

@@ -42,6 +42,7 @@ TEST(Spec, SpellingsOfOneTechniqueShareAName) {
     EXPECT_EQ(canonical(parse_spec(text)), "cube") << text;
     EXPECT_EQ(parse_spec(text).text, text);
   }
+  EXPECT_EQ(canonical(parse_spec("fast:raster=gl")), "fast");
   EXPECT_EQ(canonical(parse_spec("atlas:slope=+2.50,size=512")), "atlas:size=512,slope=2.5");
   EXPECT_EQ(canonical(parse_spec("cube:size=256", 256), 256), "cube");
   EXPECT_EQ(canonical(parse_spec("cube:size=1024", 256), 256), "cube:size=1024");
@@ -63,6 +64,9 @@ TEST(Spec, RefusalsNameTheCause) {
       {"cube:gutter=2", "storage=atlas"},
       {"cube:lookup=indirection", "storage=atlas"},
       {"atlas:offset=3", "d16, d24 or d32f"},
+      {"cube:raster=cpu", "storage=atlas"},
+      {"atlas-depth:raster=cpu", "depth=d16"},
+      {"fast:raster=cpu,near=1", "near=auto"},
       {"none:filter=hard", "so filter=hard does not apply"},
   };
   for (const auto& [text, cause] : cases)
@@ -90,7 +94,8 @@ TEST(Spec, TheCanonicalNameOfARandomSpecMeansTheSame) {
     if (refusal(text) != "(accepted)") continue;
     ++accepted;
     const Spec spec = parse_spec(text);
-    const Spec again = parse_spec(canonical(spec));
+    Spec again = parse_spec(canonical(spec));
+    again.raster = spec.raster;  // It is no part of the name.
     EXPECT_TRUE(differing_keys(spec, again).empty()) << text;
     EXPECT_EQ(canonical(again), canonical(spec));
   }
