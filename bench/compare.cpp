@@ -127,6 +127,9 @@ void judge_time(Change& change, const Series& old, const Series& fresh, bool sof
 /// A pass that does nothing, as `none`'s, takes microseconds that mean nothing.
 bool does_work(const Series& series) { return series.counters != Counters{}; }
 
+/// `none` takes whichever form is quickest, so its work may differ between two runs.
+bool may_change_its_work(const Series& series) { return series.technique.starts_with("none"); }
+
 std::string driver_of(const BenchResult& result) {
   const ContextInfo context = result.run.context.value_or(ContextInfo{});
   return fmt::format("{}, {} ({}, {})", context.renderer, context.version, context.api, context.platform);
@@ -191,7 +194,7 @@ Changes compare_results(const BenchResult& old, const BenchResult& fresh, const 
       judge_time(change, before, *after, software, same_machine, options.threshold);
     }
     for (const auto& [name, field] : counter_fields) {
-      if (after->counters.*field <= before.counters.*field) continue;
+      if (may_change_its_work(before) || after->counters.*field <= before.counters.*field) continue;
       change.reasons.push_back(
           fmt::format("{} rose from {} to {}", name, before.counters.*field, after->counters.*field));
     }

@@ -82,7 +82,7 @@ Scores Judge::score(Renderer& renderer) const {
 const Image& Judge::unshadowed_frame(Stage& stage, const Spec& spec) {
   Image& frame = unshadowed_[{spec.shaders, spec.shading}];
   if (frame.bytes.empty()) {
-    // Not the preset, which picks its own shading: that would round differently.
+    // In the technique's own shading: the other would round differently.
     Renderer renderer(stage, {.storage = Storage::none, .shading = spec.shading, .shaders = spec.shaders});
     frame = fresh_frame(renderer);
   }

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "bench/calibration.hpp"
+#include "bench/floor.hpp"
 #include "bench/readiness.hpp"
 
 namespace omnishadow::bench {
@@ -114,8 +115,11 @@ class Session {
   Runner warmed_up(const Spec& spec) {
     options_.announce(fmt::format("preparing {}", spec.text));
     Runner runner{.spec = &spec};
-    const Work prepare = [&] { runner.renderer = std::make_unique<Renderer>(stage_, spec); };
-    runner.prepare_ms = 1e3 * clocks_of(context_, ClockChoice::wall).wall(prepare);
+    const Clocks clocks = clocks_of(context_, ClockChoice::wall);
+    const Spec drawn =
+        runner.is_floor() ? leanest_floor(spec, stage_, scene_, clocks, options_.budget.seconds / 10) : spec;
+    const Work prepare = [&] { runner.renderer = std::make_unique<Renderer>(stage_, drawn); };
+    runner.prepare_ms = 1e3 * clocks.wall(prepare);
     runner.counters[0] = runner.renderer->shadow_pass();
     runner.ready = gbuffer_readier(stage_, *runner.renderer);
     for (const std::size_t phase : phases_) {

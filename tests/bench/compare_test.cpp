@@ -118,6 +118,14 @@ TEST(Compare, EachCounterIsExact) {
   }
 }
 
+TEST(Compare, TheFloorMayChangeItsWork) {
+  BenchResult old = made_up();
+  old.series[1].technique = "none";
+  BenchResult fresh = old;
+  ++fresh.series[1].counters.passes;
+  EXPECT_FALSE(compare_results(old, fresh, {.counters_only = true}).changes.at(1).fails());
+}
+
 TEST(Compare, AMissingCaseFailsAndANewOneDoesNot) {
   BenchResult fewer = made_up();
   fewer.series.erase(fewer.series.begin());
