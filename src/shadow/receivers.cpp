@@ -57,7 +57,7 @@ class CellSplitter {
 struct Strip {
   static constexpr int rows = 2 * cell_pixels;
 
-  /// Aligned as a driver's rows are, without which some CPUs copy them several times more slowly.
+  /// Aligned for the vector loads that read it.
   struct alignas(64) Run {
     std::array<glm::uvec2, cell_pixels> texels;
   };
