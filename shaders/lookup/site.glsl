@@ -21,6 +21,10 @@ float tap(Site site, vec2 offset);
 
 uniform float normal_offset;  // In texels.
 
-// How far a receiver moves along its normal, where a texel is `texel_width` wide and the receiver's position is
-// known to within `uncertainty`.
-float lift(float texel_width, float uncertainty) { return normal_offset * texel_width + uncertainty; }
+// How far a receiver moves along its normal.
+struct Lift {
+  float texels;
+  float units;  // Of the world: how well its position is known.
+};
+
+float height_of(Lift lift, float texel_width) { return lift.texels * texel_width + lift.units; }

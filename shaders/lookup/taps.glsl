@@ -35,18 +35,30 @@ float compare(Site site, vec2 offset, vec3 point) {
 #endif
 }
 
-float tap(Site site) { return compare(site, vec2(0.0), site.point); }
-
 // Each tap has its own reference: where its direction meets the receiver's plane. It is never taken farther than
 // the receiver, since past an inside corner that plane runs behind the next wall.
 float tap(Site site, vec2 offset) {
-  vec3 direction = site.point + offset.x * site.step_s + offset.y * site.step_t;
+  vec2 aside = offset;
+#ifdef PLANE_BIAS
+  aside += lean(site, offset);
+#endif
+  vec3 direction = site.point + aside.x * site.step_s + aside.y * site.step_t;
   float height = min(dot(site.normal, site.point), -1e-30);
   return compare(site, offset, direction * (height / min(dot(site.normal, direction), height)));
 }
 
+#ifdef PLANE_BIAS
+float tap(Site site) { return tap(site, vec2(0.0)); }
+#else
+float tap(Site site) { return compare(site, vec2(0.0), site.point); }
+#endif
+
 // The share of the light that reaches a receiver: 0 shadowed to 1 lit. `normal` is its geometric normal, of
 // length 1 and on the lit side, and `uncertainty` bounds the error of its position.
 float visibility(vec3 from_light, vec3 normal, float uncertainty) {
-  return shadow_filter(locate(from_light, normal, uncertainty));
+  Lift lift = Lift(normal_offset, uncertainty);
+#ifdef PLANE_BIAS
+  lift.texels *= grazing(from_light, normal);
+#endif
+  return shadow_filter(locate(from_light, normal, lift));
 }

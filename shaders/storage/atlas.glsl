@@ -8,12 +8,12 @@ vec3 tile_of(Face face) {
   return face.is_x ? x : face.is_y ? y : z;
 }
 
-Site locate(vec3 from_light, vec3 normal, float uncertainty) {
+Site locate(vec3 from_light, vec3 normal, Lift lift) {
   Face face = find_face(from_light);
   vec3 tile = tile_of(face);
   vec3 point = face_from_world(face, from_light);
   normal = face_from_world(face, normal);
-  point += normal * lift(point.z / tile.z, uncertainty);
+  point += normal * height_of(lift, point.z / tile.z);
   float width = point.z / tile.z;
   // The gutter allows for the normal offset, but a far camera's uncertainty can be many texels.
   float edge = tile.z + 1.5 * abs(normal_offset);

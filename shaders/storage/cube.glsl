@@ -8,8 +8,8 @@ uniform samplerCube shadow_map;
 #endif
 uniform vec2 map_texel;  // One over the side of a face.
 
-Site locate(vec3 from_light, vec3 normal, float uncertainty) {
-  vec3 point = from_light + normal * lift(2.0 * map_texel.x * largest_component(from_light), uncertainty);
+Site locate(vec3 from_light, vec3 normal, Lift lift) {
+  vec3 point = from_light + normal * height_of(lift, 2.0 * map_texel.x * largest_component(from_light));
   Face face = face_of(point);
   vec3 local = face_from_world(face, point);
   float width = 2.0 * map_texel.x * local.z;

@@ -54,7 +54,7 @@ bool Recipes::blends_by_hand() const {
 }
 
 std::string Recipes::depth_file() const {
-  return fmt::format("depth/{}.glsl", is_native(spec_.depth) ? "native" : value_of(spec_, "depth"));
+  return fmt::format("depth/{}.glsl", is_projected(spec_.depth) ? "native" : value_of(spec_, "depth"));
 }
 
 Recipes::Words Recipes::lookup_files() const {
@@ -65,6 +65,7 @@ Recipes::Words Recipes::lookup_files() const {
           when(spec_.storage != Storage::cube, "storage/tiles.glsl"),
           fmt::format("storage/{}.glsl", value_of(spec_, "storage")),
           the_filter,
+          when(spec_.plane == Plane::on, "lookup/plane.glsl"),
           "lookup/taps.glsl"};
 }
 
@@ -109,7 +110,7 @@ gl::ProgramSource Recipes::caster(bool cutout) const {
         {when(features_.es && features_.glsl_version < 320, "GL_EXT_geometry_shader"), viewports}));
   }
   source.push_back(stage(GL_FRAGMENT_SHADER, defines,
-                         {when(cutout, "cutout.glsl"), when(!native, depth_file()), "caster/caster.frag"}));
+                         {when(cutout, "cutout.glsl"), when(!is_projected(spec_.depth), depth_file()), "caster/caster.frag"}));
   return source;
 }
 

@@ -14,7 +14,7 @@ namespace omnishadow {
 
 namespace {
 
-/// Settles `raster=auto`. A software renderer has no other cores to draw with, and spends several times as
+/// Settles `raster=auto`, and the depth that follows from it. A software renderer has no other cores to draw with, and spends several times as
 /// long on depth alone; but someone who has edited the casters' shaders wants them run.
 Spec with_raster(Spec spec, Device::State& device) {
   const bool edited = device.shaders(spec.shaders).edits("caster/");
@@ -26,6 +26,10 @@ Spec with_raster(Spec spec, Device::State& device) {
   if (spec.raster == Raster::automatic)
     spec.raster =
         spec.allows_cpu_raster() && device.context.info().software && !edited ? Raster::cpu : Raster::gl;
+  // It costs the CPU no more than d16, and up to this size its steps are finer than a texel at any distance.
+  // A set offset counts in other units.
+  if (spec.raster == Raster::cpu && spec.depth == Depth::automatic && spec.size <= 4096 && !spec.offset)
+    spec.depth = Depth::log16;
   return spec;
 }
 

@@ -31,7 +31,7 @@ ShadowMaps::ShadowMaps(const Spec& spec, const MapLayout& layout, const FilterSh
 
 void ShadowMaps::allocate(Depth depth) {
   if (layout_.pages == 0 || std::exchange(depth_, depth) == depth) return;
-  constexpr std::array formats{gl::rgba8, gl::r32f, gl::depth16, gl::depth24, gl::depth32f};
+  constexpr std::array formats{gl::rgba8, gl::r32f, gl::depth16, gl::depth24, gl::depth32f, gl::depth16};
   const gl::Format format = formats[static_cast<int>(depth)];
   const bool native = is_native(depth);
   const GLenum kind = layout_.cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;

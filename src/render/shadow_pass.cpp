@@ -45,12 +45,12 @@ void ShadowPass::upload_opaque(const FramePlan& frame, Counters& counters) const
 }
 
 void ShadowPass::draw(const FramePlan& frame, Counters& counters) const {
-  const bool uploaded = spec_.raster == Raster::cpu && frame.depth == Depth::d16;
+  const bool uploaded = spec_.raster == Raster::cpu && texel_bytes(frame.depth) == 2;
   if (uploaded) upload_opaque(frame, counters);
   if (uploaded && std::ranges::none_of(frame.lights, has_cutouts)) return;
 
   const Enabled depth_test(GL_DEPTH_TEST);
-  const Enabled polygon_offset(GL_POLYGON_OFFSET_FILL, is_native(spec_.depth));
+  const Enabled polygon_offset(GL_POLYGON_OFFSET_FILL, is_projected(spec_.depth));
   glPolygonOffset(tuning_.slope, depth_offset(spec_, frame.depth));
   if (spec_.picks_triangles()) {
     glBindVertexArray(picked_array_.id());
@@ -147,6 +147,7 @@ void ShadowPass::submit(const Light& light, const LightPlan& plan, std::span<con
         program->set("light_position", light.position);
         program->set("clip_from_light", projections);
         program->set("slope_bias", tuning_.slope);
+        program->set("polygon_offset", glm::vec2(tuning_.slope, depth_offset(spec_, spec_.depth)));
         ShadowMaps::set_encoding(*program, light, plan);
       }
       if (cutout) stage_.buffers.bind_cutout(stage_.scene.parts[draw.cutout_part].cutout.value(), *program);

@@ -55,41 +55,25 @@ void Planner::plan(std::span<const Receiver> receivers, FramePlan& frame) {
   }
   place_tiles(layout_, frame.lights);
 
-  frame.depth = spec_.depth == Depth::automatic ? choose_depth(frame.lights) : spec_.depth;
-}
-
-Depth Planner::choose_depth(std::vector<LightPlan>& plans) const {
-  std::vector<float> nears;
-  for (std::size_t index = 0; index < plans.size(); ++index) {
-    const std::optional<float> near = near_for_16_bits(scene_.lights[index], work_[index], plans[index]);
-    if (!near) return Depth::d24;
-    nears.push_back(*near);
+  frame.depth = spec_.depth == Depth::automatic ? Depth::d16 : spec_.depth;
+  for (std::size_t index = 0; index < work_.size() && spec_.depth == Depth::automatic; ++index) {
+    if (!suits_16_bits(scene_.lights[index], work_[index], frame.lights[index])) frame.depth = Depth::d24;
   }
-  for (std::size_t index = 0; index < plans.size(); ++index) plans[index].near = nears[index];
-  return Depth::d16;
 }
 
-std::optional<float> Planner::near_for_16_bits(const Light& light, const Work& work,
-                                               const LightPlan& plan) const {
-  float needed = plan.near;
-  float nearest = spec_.needs_receivers() ? light.range : 0;
+bool Planner::suits_16_bits(const Light& light, const Work& work, const LightPlan& plan) const {
   for (int index = 0; index < 6; ++index) {
     if (plan.faces[index].tile.empty()) continue;
     float farthest = spec_.needs_receivers() ? 0 : farthest_distance(scene_.bounds, light.position);
     for (const FaceReceiver& receiver : work[index].receivers.items) {
-      if (receiver.away || plan.cells[receiver.cell] != Shade::shadowed) continue;
-      nearest = std::min(nearest, receiver.slopes.low.z);
-      farthest = std::max(farthest, receiver.slopes.high.z);
+      if (!receiver.away && plan.cells[receiver.cell] == Shade::shadowed)
+        farthest = std::max(farthest, receiver.slopes.high.z);
     }
     // A step of depth is depth^2 / (65536 near), and a texel is depth / density wide: the step must be the
     // smaller.
-    needed = std::max(needed, std::min(farthest, light.range) * plan.faces[index].density / 65536);
+    if (std::min(farthest, light.range) * plan.faces[index].density > 65536 * plan.near) return false;
   }
-  // The CPU draws on the near plane what GL would clip, so for it only the receivers must lie past that.
-  // An offset that the user chose would change its meaning.
-  const bool clamps = spec_.raster == Raster::cpu && !has_cutouts(plan) && !spec_.offset;
-  if (needed == plan.near || (clamps && needed + spec_.bias.value_or(0) < nearest / 2)) return needed;
-  return {};
+  return true;
 }
 
 void Planner::plan_light(const Light& light, std::span<const Receiver> receivers, Work& work,

@@ -37,10 +37,8 @@ class Planner {
   void narrow_to_shadowed(const Work& work, LightPlan& plan) const;
   CullJob cull_job(const Light& light, int face, Work& work, const LightPlan& plan) const;
 
-  /// For `depth=auto`. It may move the near planes out.
-  Depth choose_depth(std::vector<LightPlan>& plans) const;
-  /// A near plane with which 16 bits are enough, if there is one.
-  std::optional<float> near_for_16_bits(const Light& light, const Work& work, const LightPlan& plan) const;
+  /// For `depth=auto`.
+  bool suits_16_bits(const Light& light, const Work& work, const LightPlan& plan) const;
 
   const Scene& scene_;
   const Clearance& clearance_;

@@ -90,7 +90,7 @@ void rasterise_face(const Scene& scene, const Canvas& canvas, int page,
     const int top = static_cast<int>(bin) * band_rows;
     const Rect rows{{0, top}, {tile.size.x, std::min(band_rows, tile.size.y - top)}};
     DepthBand band = courier.blank(page, {tile.origin + rows.origin, rows.size});
-    scan_band(batches.get(), bins[bin], rows, band.texels.data());
+    scan_band(canvas, batches.get(), bins[bin], rows, band.texels.data());
     courier.send(std::move(band));
   });
 }
@@ -117,7 +117,7 @@ void rasterise(const Scene& scene, const FramePlan& frame, DepthBias bias, const
     const int face = static_cast<int>(job % 6);
     if (plan.faces[face].tile.empty()) return;
     const Canvas canvas{scene.lights[job / 6].position, face_from_world(Storage::atlas, face) / plan.near,
-                        plan.faces[face], bias};
+                        plan.faces[face], frame.depth, bias};
     rasterise_face(scene, canvas, plan.page, groups_of(frame, plan, face), courier);
   });
   courier.deliver();

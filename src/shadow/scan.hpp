@@ -20,6 +20,7 @@ struct Canvas {
   glm::vec3 light;
   glm::mat3 face_from_world;  ///< Scaled so that the near plane is at depth 1.
   FacePlan face;
+  Depth format;  ///< `d16` or `log16`.
   DepthBias bias;
 };
 
@@ -36,7 +37,7 @@ struct alignas(64) ScanBatch {
   };
 
   std::array<Edge, 3> edges;
-  std::array<Column, 3> depth;  ///< For each column, for each row, and at the origin.
+  std::array<Column, 3> nearness;  ///< Near over depth: for each column, for each row, and at the origin.
   Column first_column;
   Column end_column;
   std::array<std::int32_t, size> first_row;
@@ -54,7 +55,7 @@ void set_up_batch(const Canvas& canvas, const glm::vec3* positions, std::span<co
 
 /// Lowers the texels of `band`, which has whole rows of the tile, to the depths of the triangles with these
 /// numbers. What is nearer than the near plane is drawn on it.
-void scan_band(const ScanBatch* batches, std::span<const std::uint32_t> numbers, const Rect& band,
+void scan_band(const Canvas& canvas, const ScanBatch* batches, std::span<const std::uint32_t> numbers, const Rect& band,
                std::uint16_t* texels);
 
 }  // namespace omnishadow

@@ -17,7 +17,7 @@ HWY_BEFORE_NAMESPACE();
 namespace omnishadow::HWY_NAMESPACE {
 namespace {
 
-constexpr float deepest = 65535;
+constexpr int deepest = 65535;
 
 HWY_INLINE Points cross(const Points& a, const Points& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
@@ -81,9 +81,93 @@ HWY_INLINE void set_up_bounds(const FacePlan& face, const std::array<Points, 3>&
   store(rounded(IfThenElseZero(drawn, end(high.y, 1))), &batch.end_row[lane]);
 }
 
-HWY_INLINE void lower(std::uint16_t* texels, Lanes depth) {
+/// What shaders/depth/native.glsl encodes, before it is held to 16 bits.
+class PlainLevels {
+ public:
+  HWY_INLINE explicit PlainLevels(DepthBias bias) : farthest_(deepest + bias.units) {}
+
+  HWY_INLINE IntLanes operator()(Lanes nearness) const {
+    return rounded(Max(all(farthest_) - nearness * all(deepest), all(0)));
+  }
+
+ private:
+  float farthest_;
+};
+
+/// The same for log16.glsl.
+class LogLevels {
+ public:
+  HWY_INLINE explicit LogLevels(DepthBias bias)
+      : top_(std::bit_cast<int>(1.F) +
+             static_cast<int>((std::clamp<float>(bias.units, -deepest, deepest) + 0.5F) * (1 << dropped))) {}
+
+  HWY_INLINE IntLanes operator()(Lanes nearness) const {
+    return hn::ShiftRight<dropped>(all_ints(top_) - Max(hn::BitCast(Ints(), nearness), all_ints(0)));
+  }
+
+ private:
+  static constexpr int dropped = 12;
+  int top_;
+};
+
+HWY_INLINE void lower(std::uint16_t* texels, IntLanes levels) {
   const hn::Rebind<std::uint16_t, Reals> words;
-  hn::StoreU(Min(hn::LoadU(words, texels), hn::DemoteTo(words, rounded(Max(depth, all(0))))), words, texels);
+  hn::StoreU(Min(hn::LoadU(words, texels), hn::DemoteTo(words, levels)), words, texels);
+}
+
+template <class Levels>
+HWY_INLINE void scan(const Levels& levels, const ScanBatch* batches, std::span<const std::uint32_t> numbers, const Rect& band,
+               std::uint16_t* texels) {
+  const int band_top = band.origin.y;
+  const int band_end = band.origin.y + band.size.y;
+  const Lanes width = all(band.size.x);
+  // One triangle's span on each of its rows.
+  alignas(64) std::array<std::int32_t, band_rows> places;
+  alignas(64) std::array<std::int32_t, band_rows> counts;
+  alignas(64) std::array<float, band_rows> starts;
+
+  for (const std::uint32_t number : numbers) {
+    const ScanBatch& batch = batches[number / ScanBatch::size];
+    const std::uint32_t at = number % ScanBatch::size;
+    const int top = std::max(batch.first_row[at], band_top);
+    const int rows = std::min(batch.end_row[at], band_end) - top;
+    const Lanes per_column = all(batch.nearness[0][at]);
+    const Lanes most = all(batch.end_column[at]);
+
+    std::uint64_t filled = 0;
+    for (int index = 0; index < rows; index += lanes) {
+      const Lanes row = counting_from(top + index);
+      Lanes first = all(batch.first_column[at]);
+      Lanes end = most;
+      HWY_UNROLL(3)
+      for (const ScanBatch::Edge& edge : batch.edges) {
+        const Lanes column = all(edge.start[at]) + all(edge.slant[at]) * row;
+        first = Max(first, Min(column, all(edge.inside[at])));
+        end = Min(end, Max(column, all(edge.inside[at])));
+      }
+      first = hn::Floor(first);
+      end = hn::Floor(end);
+      filled |= std::uint64_t{bits_of(first < end)} << index;
+      store(rounded((row - all(band_top)) * width + first), &places[index]);
+      store(rounded(end - first), &counts[index]);
+      store(all(batch.nearness[2][at]) + all(batch.nearness[1][at]) * row + per_column * first, &starts[index]);
+    }
+
+    const Lanes ramp = counting_from(0) * per_column;
+    for (filled &= ~std::uint64_t{0} >> (band_rows - rows); filled != 0; filled &= filled - 1) {
+      const int index = std::countr_zero(filled);
+      std::uint16_t* run = texels + places[index];
+      const Lanes start = all(starts[index]);
+      Lanes nearness = start + ramp;
+      int count = counts[index];
+      for (Lanes columns = counting_from(lanes); count > lanes; count -= lanes, columns += all(lanes)) {
+        lower(run, levels(nearness));
+        run += lanes;
+        nearness = start + columns * per_column;
+      }
+      lower(run, IfThenElse(hn::FirstN(Ints(), count), levels(nearness), all_ints(deepest)));
+    }
+  }
 }
 
 }  // namespace
@@ -106,68 +190,18 @@ void set_up_batch(const Canvas& canvas, const glm::vec3* positions, std::span<co
                   batch.edges[index], lane);
     }
 
-    // The map holds 1 - 1 / depth, which is linear over it.
-    Points depth = over_tile(canvas.face, normal) * (all(-deepest / canvas.face.density) / volume);
-    const Lanes steepest = Max(Abs(depth.x), Abs(depth.y));
-    depth.z += steepest * all(canvas.bias.slope) + all(deepest + canvas.bias.units);
-    store(depth, batch.depth, lane);
-    const LaneMask has_area = Abs(depth.x) + Abs(depth.y) + Abs(depth.z) < all(1e20F);
+    Points nearness = over_tile(canvas.face, normal) * (all(1 / canvas.face.density) / volume);
+    nearness.z -= Max(Abs(nearness.x), Abs(nearness.y)) * all(canvas.bias.slope);
+    store(nearness, batch.nearness, lane);
+    const LaneMask has_area = Abs(nearness.x) + Abs(nearness.y) + Abs(nearness.z) < all(1e20F);
     set_up_bounds(canvas.face, corners, has_area, batch, lane);
   }
 }
 
-void scan_band(const ScanBatch* batches, std::span<const std::uint32_t> numbers, const Rect& band,
-               std::uint16_t* texels) {
-  const int band_top = band.origin.y;
-  const int band_end = band.origin.y + band.size.y;
-  const Lanes width = all(band.size.x);
-  // One triangle's span on each of its rows.
-  alignas(64) std::array<std::int32_t, band_rows> places;
-  alignas(64) std::array<std::int32_t, band_rows> counts;
-  alignas(64) std::array<float, band_rows> depths;
-
-  for (const std::uint32_t number : numbers) {
-    const ScanBatch& batch = batches[number / ScanBatch::size];
-    const std::uint32_t at = number % ScanBatch::size;
-    const int top = std::max(batch.first_row[at], band_top);
-    const int rows = std::min(batch.end_row[at], band_end) - top;
-    const Lanes per_column = all(batch.depth[0][at]);
-    const Lanes most = all(batch.end_column[at]);
-
-    std::uint64_t filled = 0;
-    for (int index = 0; index < rows; index += lanes) {
-      const Lanes row = counting_from(top + index);
-      Lanes first = all(batch.first_column[at]);
-      Lanes end = most;
-      HWY_UNROLL(3)
-      for (const ScanBatch::Edge& edge : batch.edges) {
-        const Lanes column = all(edge.start[at]) + all(edge.slant[at]) * row;
-        first = Max(first, Min(column, all(edge.inside[at])));
-        end = Min(end, Max(column, all(edge.inside[at])));
-      }
-      first = hn::Floor(first);
-      end = hn::Floor(end);
-      filled |= std::uint64_t{bits_of(first < end)} << index;
-      store(rounded((row - all(band_top)) * width + first), &places[index]);
-      store(rounded(end - first), &counts[index]);
-      store(all(batch.depth[2][at]) + all(batch.depth[1][at]) * row + per_column * first, &depths[index]);
-    }
-
-    const Lanes ramp = counting_from(0) * per_column;
-    for (filled &= ~std::uint64_t{0} >> (band_rows - rows); filled != 0; filled &= filled - 1) {
-      const int index = std::countr_zero(filled);
-      std::uint16_t* run = texels + places[index];
-      const Lanes start = all(depths[index]);
-      Lanes depth = start + ramp;
-      int count = counts[index];
-      for (Lanes columns = counting_from(lanes); count > lanes; count -= lanes, columns += all(lanes)) {
-        lower(run, depth);
-        run += lanes;
-        depth = start + columns * per_column;
-      }
-      lower(run, IfThenElse(hn::FirstN(Reals(), count), depth, all(deepest)));
-    }
-  }
+void scan_band(const Canvas& canvas, const ScanBatch* batches, std::span<const std::uint32_t> numbers,
+               const Rect& band, std::uint16_t* texels) {
+  if (canvas.format == Depth::log16) return scan(LogLevels(canvas.bias), batches, numbers, band, texels);
+  scan(PlainLevels(canvas.bias), batches, numbers, band, texels);
 }
 
 }  // namespace omnishadow::HWY_NAMESPACE
@@ -184,9 +218,9 @@ void set_up_batch(const Canvas& canvas, const glm::vec3* positions, std::span<co
   HWY_DYNAMIC_DISPATCH(set_up_batch)(canvas, positions, triangles, batch);
 }
 
-void scan_band(const ScanBatch* batches, std::span<const std::uint32_t> numbers, const Rect& band,
+void scan_band(const Canvas& canvas, const ScanBatch* batches, std::span<const std::uint32_t> numbers, const Rect& band,
                std::uint16_t* texels) {
-  HWY_DYNAMIC_DISPATCH(scan_band)(batches, numbers, band, texels);
+  HWY_DYNAMIC_DISPATCH(scan_band)(canvas, batches, numbers, band, texels);
 }
 
 }  // namespace omnishadow

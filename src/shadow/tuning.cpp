@@ -41,9 +41,10 @@ Tuning resolve_tuning(const Spec& spec, const FilterShape& filter) {
   // that on the receiver's own plane, and the whole reach where a tap crosses an inside corner on to another
   // plane.
   const float spread = filter.nearest ? 0.5F : 1.F;
-  Tuning tuning{.slope = spec.slope.value_or(1.5F * spread + 1.25F * filter.reach),
+  const bool plane = spec.plane == Plane::on;  // It covers most of the spread, but no corner.
+  Tuning tuning{.slope = spec.slope.value_or((plane ? 0.75F : 1.5F) * spread + 1.25F * filter.reach),
                 .normal = spec.normal.value_or(0.2F + 0.1F * spread),
-                .pull = spec.bias ? 0 : 0.5F + spread};
+                .pull = spec.bias ? 0 : plane ? 1 : 0.5F + spread};
   // Near a face's corner, a step along the normal moves a point by up to root 2 times as many texels.
   tuning.footprint = static_cast<int>(std::ceil(filter.reach + spread + 1.5F * std::abs(tuning.normal)));
   tuning.gutter = spec.storage == Storage::cube ? 0 : spec.gutter.value_or(tuning.footprint);
@@ -51,7 +52,7 @@ Tuning resolve_tuning(const Spec& spec, const FilterShape& filter) {
 }
 
 float depth_offset(const Spec& spec, Depth depth) {
-  return spec.offset.value_or(depth == Depth::d16 ? 1.5F : 8.F);
+  return spec.offset.value_or(depth == Depth::log16 ? 0.75F : depth == Depth::d16 ? 1.5F : 8.F);
 }
 
 LookupBias lookup_bias(const Spec& spec, const Tuning& tuning, const Camera& camera, const Light& light,

@@ -90,10 +90,10 @@ const std::vector<KeyRow>& key_rows() {
       number({"size", {}, "texels", "The side of one face"}, &Spec::size, limits::least_map_size,
              limits::map_size),
       choice({"depth",
-              {"rgba8", "r32f", "d16", "d24", "d32f", "auto"},
+              {"rgba8", "r32f", "d16", "d24", "d32f", "log16", "auto"},
               "",
-              "Distance in a colour target, or the depth buffer itself; auto is d16 in frames where that is "
-              "enough, else d24"},
+              "Distance in a colour target, or the depth buffer itself; auto is log16 where the CPU draws, "
+              "else d16 in frames where that is enough, else d24"},
              &Spec::depth),
       choice({"submit", {"passes", "geometry", "instanced"}, "", "How triangles reach the faces"},
              &Spec::submit),
@@ -114,6 +114,12 @@ const std::vector<KeyRow>& key_rows() {
       number_or_auto({"slope", {"auto"}, "texels", "Slope-scaled bias"}, &Spec::slope, -1e3F, 1e3F),
       number_or_auto({"normal", {"auto"}, "texels", "Offset along the receiver's normal"}, &Spec::normal,
                      -64.F, 64.F),
+      choice({"plane",
+              {"off", "on"},
+              "",
+              "Whether each tap is biased by the slant of the receiver's plane, in place of most of slope and "
+              "normal"},
+             &Spec::plane),
       number_or_auto({"near", {"auto"}, "world units", "The faces' near plane"}, &Spec::near, 1e-12F, 1e12F),
       choice({"fit",
               {"none", "crop", "size"},
@@ -174,8 +180,8 @@ const std::vector<Preset>& presets() {
       {"paraboloid", "storage=paraboloid,depth=d24,submit=passes,filter=bilinear",
        "Two hemispheres; wrong on large triangles"},
       {"fast",
-       "storage=atlas,depth=auto,submit=passes,filter=bilinear,taps=merged,fit=size,cull=triangles,"
-       "facing=front,receivers=shadowed,occlusion=on,simplify=0.15,raster=auto",
+       "storage=atlas,depth=auto,submit=passes,filter=bilinear,taps=merged,plane=on,fit=size,cull=triangles,"
+       "facing=front,receivers=shadowed,occlusion=on,simplify=0.4,raster=auto",
        "Ours: the least time at cube-passes' filter and error"},
       {"none", "", "No shadows: the timing floor"},
   };

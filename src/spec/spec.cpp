@@ -85,13 +85,12 @@ void reconcile(Spec& spec) {
   }
   if (spec.raster == Raster::cpu && !spec.allows_cpu_raster()) {
     throw InputError(
-        "raster=cpu fills 16-bit tiles by itself, so it needs storage=atlas, depth=d16 or auto, "
-        "submit=passes "
-        "and near=auto; or set raster=gl");
+        "raster=cpu fills 16-bit tiles by itself, so it needs storage=atlas, depth=d16, log16 or auto, "
+        "submit=passes and near=auto; or set raster=gl");
   }
   if (!is_native(spec.depth)) {
     if (spec.offset.value_or(0) != 0) {
-      throw InputError("offset biases the depth buffer, so it needs depth=d16, d24 or d32f; use bias");
+      throw InputError("offset biases the depth buffer, so it needs depth=d16, d24, d32f or log16; use bias");
     }
     spec.offset.reset();
   }

@@ -10,10 +10,11 @@
 namespace omnishadow {
 
 enum class Storage { atlas, cube, paraboloid, none };
-enum class Depth { rgba8, r32f, d16, d24, d32f, automatic };
+enum class Depth { rgba8, r32f, d16, d24, d32f, log16, automatic };
 enum class Submit { passes, geometry, instanced };
 enum class Lookup { math, indirection };
 enum class Taps { all, merged };
+enum class Plane { off, on };
 enum class Fit { none, crop, size };
 enum class Cull { none, faces, clusters, triangles };
 enum class Facing { both, front };
@@ -24,7 +25,9 @@ enum class Shading { deferred, forward };
 
 /// Whether the depth buffer is itself the shadow map.
 constexpr bool is_native(Depth depth) { return depth >= Depth::d16; }
-constexpr int texel_bytes(Depth depth) { return depth == Depth::d16 ? 2 : 4; }
+/// Whether it holds what the rasteriser gives it, with no help from a fragment shader.
+constexpr bool is_projected(Depth depth) { return is_native(depth) && depth != Depth::log16; }
+constexpr int texel_bytes(Depth depth) { return depth == Depth::d16 || depth == Depth::log16 ? 2 : 4; }
 constexpr int face_count(Storage storage) { return storage == Storage::paraboloid ? 2 : 6; }
 
 /// Whether a `filter` value names a user's file rather than a built-in filter.
@@ -47,6 +50,7 @@ struct Spec {
   std::optional<float> offset;
   std::optional<float> slope;
   std::optional<float> normal;
+  Plane plane = Plane::off;
   std::optional<float> near;
   Fit fit = Fit::none;
   Cull cull = Cull::faces;
@@ -68,7 +72,7 @@ struct Spec {
   }
   /// Whether its other keys are ones that the CPU's rasteriser can honour.
   bool allows_cpu_raster() const {
-    return storage == Storage::atlas && (depth == Depth::d16 || depth == Depth::automatic) &&
+    return storage == Storage::atlas && (texel_bytes(depth) == 2 || depth == Depth::automatic) &&
            submit == Submit::passes && !near && picks_triangles();
   }
 };

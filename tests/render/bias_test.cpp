@@ -1,5 +1,7 @@
 // Automatic bias: no acne and no detached shadow at the same settings, at any scale.
 
+#include <numeric>
+
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
@@ -28,9 +30,9 @@ TEST_P(ForEachFilter, AnEmptyRoomHasNoAcneWhileABoxKeepsItsShadow) {
   Trial room(device, empty_room);
   Trial slab(device, slab_on_a_floor);
   const glm::mat3 rays = ray_from_pixel(slab.scene.camera);
-  for (const char* preset : {"atlas", "atlas-depth", "cube-passes", "cube-linear"}) {
+  for (const char* preset : {"atlas", "atlas-depth", "cube-passes", "cube-linear", "fast", "cube-passes:plane=on,depth=log16"}) {
     for (const int size : {256, 512, 1024, 2048}) {
-      const std::string spec = fmt::format("{}:filter={},size={}", preset, filter, size);
+      const std::string spec = with_key(with_key(preset, "filter", filter), "size", std::to_string(size));
       EXPECT_LE(room.score(spec).acne, 0.0002) << spec;
 
       // On the +X face the floor's slope is 1.5 / x, so near the foot a texel spans x^2 / 1.5 * 2 / size of
@@ -54,6 +56,28 @@ INSTANTIATE_TEST_SUITE_P(Bias, ForEachFilter,
                          testing::Values(std::pair{"hard", 1.F}, std::pair{"bilinear", 2.F},
                                          std::pair{"pcf3", 4.F}, std::pair{"disc5", 7.F}),
                          [](const auto& test) { return test.param.first; });
+
+TEST(Bias, ThePlanesBiasLeavesAShadowWhereItIs) {
+  // The floor meets the light at about 22 degrees, and casts too. The shelf's far edge throws a shadow that is
+  // aslant on the map, so that its steps average out.
+  Device device({});
+  Trial trial(device, R"(
+    camera = {position = [4, 1, 0], target = [4, 0, 0], up = [0, 0, -1], fov = 40, size = [320, 180]}
+    light = [{position = [0, 1.6, 0]}]
+    object = [{shape = "plane", scale = 12}, {shape = "plane", position = [1.5, 0.8, 0], rotation = [0, 20, 0]}])");
+  const Image& golden = trial.scorers[0].golden();
+  const auto texels_lost = [&](const std::string& spec) {
+    const Image mask = trial.mask(spec);
+    const double pixels = std::transform_reduce(mask.bytes.begin(), mask.bytes.end(), golden.bytes.begin(), 0,
+                                                std::plus(), std::minus()) / 255.0;
+    const double pixel = glm::length(ray_from_pixel(trial.scene.camera)[0]);
+    return pixels / golden.height * pixel / (4 * 4 / 1.6 / 512);
+  };
+  for (const std::string preset : {"atlas-depth", "cube-passes", "cube-linear"}) {
+    EXPECT_NEAR(texels_lost(preset), 0.3, 0.07) << preset;  // Its normal offset.
+    EXPECT_NEAR(texels_lost(preset + ":plane=on"), 0, 0.07) << preset;
+  }
+}
 
 TEST(Bias, WithoutAGutterAWideFilterShowsSeams) {
   Device device({});

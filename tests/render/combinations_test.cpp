@@ -28,7 +28,7 @@ std::vector<std::string> all_pairs() {
   std::mt19937 random(6);
   std::vector<std::pair<std::string, std::vector<int>>> candidates;
   std::map<std::string, int> ids;
-  constexpr int most_values = 64;
+  constexpr int most_values = 80;
   while (candidates.size() < 1500) {
     std::string text = "atlas:";
     std::vector<int> chosen;

@@ -72,9 +72,12 @@ TEST(Fast, CullingAndCroppingLeaveThePictureAlone) {
          {"atlas-depth:cull=clusters", "atlas-depth:cull=triangles", "atlas-depth:fit=crop",
           "atlas-depth:facing=front", "atlas-depth:receivers=visible", "atlas-depth:receivers=shadowed",
           "atlas-depth:occlusion=on", "atlas-depth:depth=auto", "atlas-depth:depth=auto,raster=cpu",
-          "fast:fit=crop,simplify=0", "fast:fit=crop,simplify=0,raster=gl"}) {
+          "atlas-depth:depth=log16", "fast:fit=crop,simplify=0,plane=off"}) {
       EXPECT_LE(trial.differences(expected, trial.mask(spec), 128), 12) << spec;
     }
+    const Image leaning = trial.mask("atlas-depth:cull=none,plane=on");
+    for (const char* spec : {"fast:fit=crop,simplify=0", "fast:fit=crop,simplify=0,raster=gl"})
+      EXPECT_LE(trial.differences(leaning, trial.mask(spec), 128), 12) << spec;
   });
 }
 
@@ -138,14 +141,19 @@ TEST(Fast, KeepsTheErrorOfSixPassesWithAFractionOfTheirWork) {
   Device device({});
   Counters ours;
   Counters theirs;
+  double excess = 0;
   for_each_jumble(device, 30, [&](Trial& trial) {
-    EXPECT_LT(trial.score("fast").error, 1.05 * trial.score("cube-passes").error + 0.0002);
+    const double error = trial.score("fast").error;
+    const double baseline = trial.score("cube-passes").error;
+    EXPECT_LT(error, 1.05 * baseline + 0.0002);
+    excess += error - baseline;
     for (const auto& [spec, sum] : {std::pair{"fast", &ours}, {"cube-passes", &theirs}}) {
       const Counters work = trial.renderer(spec).shadow_pass();
       sum->triangles += work.triangles;
       sum->attachment_bytes += work.attachment_bytes;
     }
   });
+  EXPECT_LT(excess, 0);
   EXPECT_LT(5 * ours.triangles, theirs.triangles);
   EXPECT_LT(2 * ours.attachment_bytes, theirs.attachment_bytes);
 }
@@ -191,9 +199,9 @@ TEST(Fast, CropsAllowForAFarCamerasCoarsePositions) {
   EXPECT_LT(trial.score(expected).acne, 0.00001);
 }
 
-TEST(Fast, OnTheCpuACasterAtTheLightNeedsMoreBitsOnlyIfItIsInView) {
+TEST(Fast, OnTheCpuSixteenBitsHoldACasterAtTheLightAndAFarFloor) {
   Device device({});
-  for (const auto& [height, in_view] : {std::pair{1.5, false}, {2.3, true}}) {
+  for (const double height : {1.5, 2.3}) {
     for (const double gap : {0.003, 0.00002}) {
       // Its shadow is 2 wide. From above, the camera also sees a shelf that it shades, right beside the
       // light.
@@ -204,7 +212,7 @@ TEST(Fast, OnTheCpuACasterAtTheLightNeedsMoreBitsOnlyIfItIsInView) {
                   {{shape = "plane", position = [0.1, 1.995, 0], scale = 0.2}}])",
                                       height, 2 - gap, gap));
       const Counters work = trial.renderer("fast").shadow_pass();
-      EXPECT_EQ(work.draws > 0, in_view) << height << " " << gap;
+      EXPECT_EQ(work.draws, 0) << height << " " << gap;
       ASSERT_GT(trial.score("none").error, 0.05);
       EXPECT_LT(trial.score("fast").error, 1.05 * trial.score("cube-passes").error + 0.001)
           << height << " " << gap;

@@ -3,6 +3,7 @@
 #include "shadow/raster.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <random>
 #include <thread>
 
@@ -20,9 +21,9 @@ constexpr int deepest = 65535;
 
 /// All of a scene's triangles, drawn to six faces that lie in one column.
 struct SixFaces {
-  SixFaces(const Scene& scene, const FacePlan& shape, float near, DepthBias bias = {})
+  SixFaces(const Scene& scene, const FacePlan& shape, float near, DepthBias bias = {}, Depth format = Depth::d16)
       : face(shape), texels(6 * shape.tile.area(), -1) {
-    FramePlan frame{.depth = Depth::d16, .lights = {{.page = 0, .near = near}}, .triangles = scene.triangles};
+    FramePlan frame{.depth = format, .lights = {{.page = 0, .near = near}}, .triangles = scene.triangles};
     frame.lights[0].draws = {{0, static_cast<std::uint32_t>(scene.triangles.size()), 0b111111}};
     for (int index = 0; index < 6; ++index)
       (frame.lights[0].faces[index] = face).tile.origin = {0, index * face.tile.size.y};
@@ -50,8 +51,15 @@ struct SixFaces {
   std::vector<int> texels;
 };
 
+double level_of(double depth_over_near, Depth format) {
+  if (format == Depth::d16) return deepest * (1 - 1 / depth_over_near);
+  int exponent = 0;
+  const double fraction = std::frexp(1 / depth_over_near, &exponent);  // From 0.5 to 1.
+  return 2048 * (2 - exponent - 2 * fraction);
+}
+
 /// The level that the nearest triangle along a ray from the light should leave (Moller and Trumbore).
-double traced_level(const Scene& scene, glm::dvec3 ray, double near) {
+double traced_level(const Scene& scene, glm::dvec3 ray, double near, Depth format) {
   double level = deepest;
   for (const glm::uvec3& triangle : scene.triangles) {
     const glm::dvec3 corner(scene.positions[triangle.x]);
@@ -63,7 +71,7 @@ double traced_level(const Scene& scene, glm::dvec3 ray, double near) {
     const glm::dvec3 hit =
         glm::dvec3(glm::dot(to_light, p), glm::dot(ray, q), glm::dot(second, q)) / glm::dot(first, p);
     if (hit.x >= 0 && hit.y >= 0 && hit.x + hit.y <= 1 && hit.z > 0)
-      level = std::min(level, std::max(0.0, deepest * (1 - near / hit.z)));
+      level = std::min(level, std::max(0.0, level_of(hit.z / near, format)));
   }
   return level;
 }
@@ -93,9 +101,10 @@ TEST(Raster, LeavesTheDepthThatARayMeets) {
   const FacePlan crop{{.size = {37, 71}}, {-0.5F, -1.025F}, 40};
   for (unsigned seed = 0; seed < 6; ++seed) {
     const float scale = std::array{1e-6F, 1.F, 1e9F}[seed % 3];
-    const float near = 0.15F * scale;
+    const Depth format = seed % 2 == 0 ? Depth::d16 : Depth::log16;
+    const float near = (seed == 1 ? 1e-8F : 0.15F) * scale;
     const Scene scene = scattered(seed, scale);
-    const SixFaces drawn(scene, crop, near);
+    const SixFaces drawn(scene, crop, near, {}, format);
     int wrong = 0;
     for (int texel = 0; texel < std::ssize(drawn.texels); ++texel) {
       const glm::ivec2 size = crop.tile.size;
@@ -104,13 +113,13 @@ TEST(Raster, LeavesTheDepthThatARayMeets) {
       std::vector<double> levels;
       for (const glm::dvec2 aside : {glm::dvec2(0, 0), {-1, -1}, {-1, 1}, {1, -1}, {1, 1}})
         levels.push_back(
-            traced_level(scene, drawn.ray(texel / (size.x * size.y), centre + 0.001 * aside), near));
+            traced_level(scene, drawn.ray(texel / (size.x * size.y), centre + 0.001 * aside), near, format));
       const auto [least, most] = std::ranges::minmax(levels);
       wrong += drawn.texels[texel] < least - 0.6 || drawn.texels[texel] > most + 0.6 ? 1 : 0;
     }
     EXPECT_EQ(wrong, 0) << seed;
     EXPECT_GT(std::ssize(drawn.texels) - std::ranges::count(drawn.texels, deepest), 500) << seed;
-    for_each_instruction_set([&] { EXPECT_EQ(SixFaces(scene, crop, near).texels, drawn.texels) << seed; });
+    for_each_instruction_set([&] { EXPECT_EQ(SixFaces(scene, crop, near, {}, format).texels, drawn.texels) << seed; });
   }
 }
 
@@ -139,6 +148,9 @@ TEST(Raster, BiasesAsGlPolygonOffsetDoes) {
   const SixFaces drawn(floor, whole_face(64, 0), 0.5F, {.slope = 2, .units = 7});
   EXPECT_NEAR(drawn.at(0, 20, 50), deepest - 18.5 * step + 2 * step + 7, 0.6);
   EXPECT_EQ(drawn.at(0, 20, 33), deepest);  // Pushed past the far plane.
+  const SixFaces logged(floor, whole_face(64, 0), 0.5F, {.slope = 2, .units = 7}, Depth::log16);
+  EXPECT_NEAR(logged.at(0, 20, 50), level_of(32 / 0.5 / 16.5, Depth::log16) + 7, 0.6);
+  EXPECT_EQ(logged.at(0, 20, 33), deepest);
 }
 
 }  // namespace

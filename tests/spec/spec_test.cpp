@@ -63,7 +63,7 @@ TEST(Spec, RefusalsNameTheCause) {
       {"cube:size=8,size=16", "twice"},
       {"cube:gutter=2", "storage=atlas"},
       {"cube:lookup=indirection", "storage=atlas"},
-      {"atlas:offset=3", "d16, d24 or d32f"},
+      {"atlas:offset=3", "d16, d24, d32f or log16"},
       {"cube:raster=cpu", "storage=atlas"},
       {"atlas-depth:raster=cpu", "depth=d16"},
       {"fast:raster=cpu,near=1", "near=auto"},
