@@ -27,7 +27,7 @@ void main() {
 #ifdef LOG_DEPTH
   float nearness = near * gl_FragCoord.w;
   nearness -= polygon_offset.x * max(abs(dFdx(nearness)), abs(dFdy(nearness)));
-  gl_FragDepth = encode_nearness(nearness) + polygon_offset.y / 65535.0;
+  gl_FragDepth = encode_nearness(max(nearness, 1e-10)) + polygon_offset.y / 65535.0;
 #endif
 #ifdef CUTOUT
   if (is_cut_out(vertex_uv)) discard;

@@ -8,9 +8,8 @@ uniform float near;
 const int bits_of_one = 0x3F800000;
 const float bits_in_all = 65535.0 * 4096.0;
 
-float encode_nearness(float nearness) {
-  return float(bits_of_one - floatBitsToInt(clamp(nearness, 1e-10, 1.0))) * (1.0 / bits_in_all);
-}
+// For `nearness` above 0.
+float encode_nearness(float nearness) { return float(bits_of_one - floatBitsToInt(nearness)) * (1.0 / bits_in_all); }
 
 float encode_depth(float depth) { return encode_nearness(near / max(depth, near)); }
 

@@ -4,13 +4,12 @@
 #define PLANE_BIAS
 
 // Texels from a tap to where its depth is taken: most of the way to the texel at which the receiver's plane is
-// nearest. Slope bias covers the rest, since inside corners need some anyway.
-vec2 lean(Site site, vec2 offset) {
-  vec2 tilt = vec2(dot(site.normal, site.step_s), dot(site.normal, site.step_t));
+// nearest. Slope bias covers the rest, since inside corners need some anyway. The plane recedes along `tilt`.
+vec2 lean(vec2 texel, vec2 tilt) {
 #ifdef FILTER_NEAREST
   vec2 past_first = vec2(0.5);
 #else
-  vec2 past_first = fract(site.texel + offset - 0.5);
+  vec2 past_first = fract(texel - 0.5);
 #endif
   return 0.75 * (step(tilt, vec2(0.0)) - past_first);
 }

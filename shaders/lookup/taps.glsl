@@ -38,13 +38,14 @@ float compare(Site site, vec2 offset, vec3 point) {
 // Each tap has its own reference: where its direction meets the receiver's plane. It is never taken farther than
 // the receiver, since past an inside corner that plane runs behind the next wall.
 float tap(Site site, vec2 offset) {
+  vec2 tilt = vec2(dot(site.normal, site.step_s), dot(site.normal, site.step_t));
   vec2 aside = offset;
 #ifdef PLANE_BIAS
-  aside += lean(site, offset);
+  aside += lean(site.texel + offset, tilt);
 #endif
   vec3 direction = site.point + aside.x * site.step_s + aside.y * site.step_t;
   float height = min(dot(site.normal, site.point), -1e-30);
-  return compare(site, offset, direction * (height / min(dot(site.normal, direction), height)));
+  return compare(site, offset, direction * (height / (height + min(dot(tilt, aside), 0.0))));
 }
 
 #ifdef PLANE_BIAS

@@ -23,8 +23,12 @@ std::string extension_of(GLenum stage) {
 }
 
 std::string target_notes(const Spec& spec, const Tuning& tuning, const FilterShape& filter) {
-  constexpr std::array formats{"GL_RGBA8", "GL_R32F", "GL_DEPTH_COMPONENT16", "GL_DEPTH_COMPONENT24",
-                               "GL_DEPTH_COMPONENT32F", "GL_DEPTH_COMPONENT16"};
+  constexpr std::array formats{"GL_RGBA8",
+                               "GL_R32F",
+                               "GL_DEPTH_COMPONENT16",
+                               "GL_DEPTH_COMPONENT24",
+                               "GL_DEPTH_COMPONENT32F",
+                               "GL_DEPTH_COMPONENT16"};
   const char* format = formats[static_cast<int>(spec.depth)];
   std::string text =
       spec.storage == Storage::cube
@@ -40,7 +44,8 @@ std::string target_notes(const Spec& spec, const Tuning& tuning, const FilterSha
     text += fmt::format(
         "- It is the depth attachment, with no colour target. Clear it to 1, and draw with {}({}, {})`.\n"
         "- Sample it with `{}`, `GL_CLAMP_TO_EDGE`, `GL_COMPARE_REF_TO_TEXTURE` and `GL_LEQUAL`.\n",
-        is_projected(spec.depth) ? "`GL_POLYGON_OFFSET_FILL` and `glPolygonOffset" : "the uniform `polygon_offset = vec2",
+        is_projected(spec.depth) ? "`GL_POLYGON_OFFSET_FILL` and `glPolygonOffset"
+                                 : "the uniform `polygon_offset = vec2",
 
         tuning.slope, depth_offset(spec, spec.depth), filter.nearest ? "GL_NEAREST" : "GL_LINEAR");
   } else {

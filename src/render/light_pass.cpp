@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "render/commands.hpp"
-#include "shadow/cells.hpp"
 
 namespace omnishadow {
 namespace {
@@ -62,17 +61,26 @@ void LightPass::draw_forward(const Job& job, Counters& counters) {
       [&](const gl::Program& program) { set_uniforms(program, job, shadows); }, counters);
 }
 
-void LightPass::draw_cells(const Job& job, Shade least, Shade most, Counters& counters) {
-  const bool shadows = most == Shade::shadowed;
-  std::vector<Rect> rects;
-  if (job.plan.binned && (job.lead || job.output == Output::mask)) {
-    const Cover cover = cover_in_bins(job.plan.cells, screen_.size);
-    rects = shadows ? cover.lookup : cover.plain;
-  } else if (!job.plan.cells.empty()) {
-    rects = merge_cells(job.plan.cells, screen_.size, least, most);
-  } else if (shadows == (job.plan.page >= 0)) {
-    rects = {job.lead ? screen_ : job.plan.reach};
+Cover LightPass::cover_of(const Job& job) const {
+  const LightPlan& plan = job.plan;
+  if (plan.cells.empty()) {
+    Cover cover;
+    (plan.page >= 0 ? cover.lookup : cover.plain).push_back(job.lead ? screen_ : plan.reach);
+    return cover;
   }
+  if (plan.binned && (job.lead || job.output == Output::mask)) return cover_in_bins(plan.cells, screen_.size);
+  const Shade least = job.lead ? Shade::unreached : plan.binned ? Shade::away : Shade::lit;
+  return {merge_cells(plan.cells, screen_.size, least, Shade::lit),
+          merge_cells(plan.cells, screen_.size, Shade::shadowed, Shade::shadowed)};
+}
+
+void LightPass::draw_deferred(const Job& job, Counters& counters) {
+  const Cover cover = cover_of(job);
+  if (job.output != Output::mask) draw_rects(job, cover.plain, false, counters);  // A mask is cleared to lit.
+  draw_rects(job, cover.lookup, true, counters);
+}
+
+void LightPass::draw_rects(const Job& job, std::span<const Rect> rects, bool shadows, Counters& counters) {
   if (rects.empty()) return;
   const gl::Program& program = *programs(job, shadows)[0];
   program.use();
@@ -99,7 +107,7 @@ void LightPass::draw_mask(const FramePlan& frame, int light, bool whole, Counter
     const AtEqualDepth equal_depth;
     draw_forward(job, counters);
   } else {
-    draw_cells(job, Shade::shadowed, Shade::shadowed, counters);
+    draw_deferred(job, counters);
   }
 }
 
@@ -120,8 +128,7 @@ void LightPass::draw_frame(const FramePlan& frame, Counters& counters) {
     clear_target(0.F, 1.F);
     draw_forward(first, counters);
   } else {
-    draw_cells(first, Shade::unreached, Shade::lit, counters);
-    draw_cells(first, Shade::shadowed, Shade::shadowed, counters);
+    draw_deferred(first, counters);
   }
 
   const AtEqualDepth equal_depth;
@@ -139,8 +146,7 @@ void LightPass::draw_frame(const FramePlan& frame, Counters& counters) {
       glStencilFunc(GL_NOTEQUAL, added++ % 255 + 1, 255);
       draw_forward(job, counters);
     } else {
-      draw_cells(job, job.plan.binned ? Shade::away : Shade::lit, Shade::lit, counters);
-      draw_cells(job, Shade::shadowed, Shade::shadowed, counters);
+      draw_deferred(job, counters);
     }
   }
 }

@@ -3,6 +3,7 @@
 #include "render/recipes.hpp"
 #include "render/shadow_maps.hpp"
 #include "render/stage.hpp"
+#include "shadow/cells.hpp"
 
 namespace omnishadow {
 
@@ -29,8 +30,9 @@ class LightPass {
   const ProgramPair& programs(const Job& job, bool shadows);
   void set_uniforms(const gl::Program& program, const Job& job, bool shadows) const;
   void draw_forward(const Job& job, Counters& counters);
-  /// From the G-buffer, over the cells from `least` to `most`, with the lookup if `most` needs it.
-  void draw_cells(const Job& job, Shade least, Shade most, Counters& counters);
+  Cover cover_of(const Job& job) const;
+  void draw_deferred(const Job& job, Counters& counters);
+  void draw_rects(const Job& job, std::span<const Rect> rects, bool shadows, Counters& counters);
 
   Stage::State& stage_;
   const Spec& spec_;

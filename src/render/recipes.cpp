@@ -109,8 +109,9 @@ gl::ProgramSource Recipes::caster(bool cutout) const {
         {"caster/project.glsl", "caster/emit.glsl", fmt::format("caster/{}.geom", value_of(spec_, "submit"))},
         {when(features_.es && features_.glsl_version < 320, "GL_EXT_geometry_shader"), viewports}));
   }
-  source.push_back(stage(GL_FRAGMENT_SHADER, defines,
-                         {when(cutout, "cutout.glsl"), when(!is_projected(spec_.depth), depth_file()), "caster/caster.frag"}));
+  source.push_back(stage(
+      GL_FRAGMENT_SHADER, defines,
+      {when(cutout, "cutout.glsl"), when(!is_projected(spec_.depth), depth_file()), "caster/caster.frag"}));
   return source;
 }
 

@@ -14,8 +14,9 @@ namespace omnishadow {
 
 namespace {
 
-/// Settles `raster=auto`, and the depth that follows from it. A software renderer has no other cores to draw with, and spends several times as
-/// long on depth alone; but someone who has edited the casters' shaders wants them run.
+/// Settles `raster=auto`, and the depth that follows from it. A software renderer has no other cores to draw
+/// with, and spends several times as long on depth alone; but someone who has edited the casters' shaders
+/// wants them run.
 Spec with_raster(Spec spec, Device::State& device) {
   const bool edited = device.shaders(spec.shaders).edits("caster/");
   if (spec.raster == Raster::cpu && edited) {

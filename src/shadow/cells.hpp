@@ -22,13 +22,14 @@ std::vector<Rect> merge_cells(std::span<const Shade> cells, glm::ivec2 picture, 
 /// much of the picture, it fills the bins that have many, and returns true.
 bool simplify_cells(std::span<Shade> cells, glm::ivec2 grid);
 
-/// How to draw a light that is not blended: all of `plain` without the lookup, then all of `lookup` over it.
+/// How to draw a light: all of `plain` without the lookup, then all of `lookup` over it.
 struct Cover {
   std::vector<Rect> plain;
   std::vector<Rect> lookup;
 };
 
-/// Keeps bins whole. The lookup runs for the shadowed cells, and at most a pixel past them, right and down.
+/// Keeps bins whole, for a light that is not blended. The lookup runs for the shadowed cells, and at most a
+/// pixel past them, right and down.
 Cover cover_in_bins(std::span<const Shade> cells, glm::ivec2 picture);
 
 /// The cells, with those right of and below a shadowed one shadowed too.

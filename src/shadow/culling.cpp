@@ -8,6 +8,7 @@
 #include "shadow/face_box.hpp"
 #include "shadow/shell.hpp"
 #include "shadow/sieve.hpp"
+#include "shadow/umbrae.hpp"
 
 namespace omnishadow {
 namespace {
@@ -56,8 +57,8 @@ class FaceView {
 
 class Picker {
  public:
-  Picker(const CullJob& job, FaceGrid& grid, Picked& picked)
-      : job_(job), spec_(job.spec), view_(job), grid_(grid), picked_(picked) {}
+  Picker(const CullJob& job, FaceGrid& grid, Umbrae& umbrae, Picked& picked)
+      : job_(job), spec_(job.spec), view_(job), grid_(grid), umbrae_(umbrae), picked_(picked) {}
 
   void add(const Candidate& candidate) {
     const bool tested = spec_.cull != Cull::none || spec_.occlusion == Occlusion::on;
@@ -121,17 +122,28 @@ class Picker {
   }
 
   bool add_large(const LargeTriangle& triangle) {
-    const float depth = tests_ ? grid_.cast(triangle.corners, triangle.area, triangle.depth, occludes_) : 0;
+    const float depth = tests_ ? cast(triangle) : 0;
     if (drops_ && depth >= vast) return false;
     picked_.nearest = std::min(picked_.nearest, depth);
     picked_.triangles.push_back(triangle.vertices);
     return true;
   }
 
+  /// As FaceGrid::cast.
+  float cast(const LargeTriangle& triangle) {
+    const std::optional<TriangleWeights> weights = weights_of(triangle.corners);
+    if (!weights) return vast;
+    const bool wide = umbrae_.wants(*weights, triangle.depth);
+    const float depth = grid_.cast(*weights, triangle.area, triangle.depth, occludes_, !wide);
+    if (wide && depth < vast) umbrae_.add(*weights, triangle.area);
+    return depth;
+  }
+
   const CullJob& job_;
   const Spec& spec_;
   FaceView view_;
   FaceGrid& grid_;
+  Umbrae& umbrae_;
   Picked& picked_;
   bool drops_ = spec_.cull == Cull::triangles;
   bool tests_ = drops_ || spec_.occlusion == Occlusion::on || spec_.receivers == Receivers::shadowed;
@@ -175,9 +187,15 @@ void pick_triangles(const CullJob& job, std::span<const Candidate> candidates, P
   thread_local FaceGrid grid;  // Only its memory is kept.
   grid.reset(job.face, job.light.range, job.spec.receivers == Receivers::all ? nullptr : &job.receivers,
              job.tuning.footprint);
-  Picker picker(job, grid, picked);
+  thread_local Umbrae umbrae;
+  umbrae.reset(job.face, face_from_world(Storage::cube, job.index), job.tuning.footprint);
+  Picker picker(job, grid, umbrae, picked);
   for (const Candidate& candidate : candidates) picker.add(candidate);
-  if (job.spec.receivers == Receivers::shadowed) grid.mark_shadowed(job.receivers);
+  if (job.spec.receivers != Receivers::shadowed) return;
+  for (FaceReceiver& receiver : job.receivers.items) {
+    receiver.may_be_shadowed =
+        !receiver.away && (grid.shades(receiver) || umbrae.touch(receiver, job.light.position));
+  }
 }
 
 }  // namespace omnishadow

@@ -4,11 +4,17 @@
 #include <vector>
 
 #include "shadow/fitting.hpp"
+#include "shadow/triangle_weights.hpp"
 
 namespace omnishadow {
 
 /// A rectangle on a tile, in texels from its origin: the least x and y, then the greatest.
 using Area = glm::vec4;
+
+/// Where a receiver's lookup reads, if that reaches `footprint` texels aside.
+inline Area area_read_by(const FaceReceiver& receiver, const FacePlan& face, float footprint) {
+  return {face.texel_of(receiver.slopes.low) - footprint, face.texel_of(receiver.slopes.high) + footprint};
+}
 
 /// A coarse grid over a face's tile, which knows where casters can still change what is seen, and where some
 /// have.
@@ -23,7 +29,7 @@ struct FaceGrid {
     using Cells = std::array<float, block_cells>;
 
     Cells limit;  ///< The depth past which nothing matters.
-    Cells cast;   ///< Above 0 if a caster was noted.
+    Cells cast;   ///< The least depth of the casters that were noted.
     /// Round the receivers that read the cell, in face space.
     std::array<Cells, 3> low;
     std::array<Cells, 3> high;
@@ -44,20 +50,19 @@ struct FaceGrid {
     for (const int key : {rows.x + columns.x, rows.x + columns.y, rows.y + columns.x, rows.y + columns.y}) {
       Block& block = blocks[static_cast<unsigned>(key) / block_cells];
       const unsigned cell = static_cast<unsigned>(key) % block_cells;
-      const float lead = block.limit[cell] - depth;
-      block.cast[cell] = std::max(block.cast[cell], lead);
-      matters |= lead > 0;
+      block.cast[cell] = std::min(block.cast[cell], depth);
+      matters |= depth < block.limit[cell];
     }
     return matters;
   }
 
-  /// The same for any triangle, given in face space, within the area and no nearer than `depth`. If it
-  /// `occludes`, what lies behind the cells that it covers stops mattering. Returns the least depth at which
-  /// it matters, or infinity.
-  float cast(const std::array<glm::vec3, 3>& corners, Area area, float depth, bool occludes);
+  /// The same for any triangle, within the area and no nearer than `depth`. If it `occludes`, what lies
+  /// behind the cells that it covers stops mattering. Only if it is `noted` does `shades` know of it. Returns
+  /// the least depth at which it matters, or infinity.
+  float cast(const TriangleWeights& weights, Area area, float depth, bool occludes, bool noted);
 
-  /// Tells each receiver whether a caster was noted where its lookup reads.
-  void mark_shadowed(FaceReceivers& receivers) const;
+  /// Whether a caster was noted before the receiver, where the receiver's lookup reads.
+  bool shades(const FaceReceiver& receiver) const;
 
   FacePlan face;
   float footprint = 0;

@@ -66,11 +66,6 @@ HWY_INLINE bool any_cells(const FaceGrid& grid, Area area, Visit visit) {
       grid, area, [](float, glm::vec2&) {}, visit);
 }
 
-HWY_INLINE Area area_read_by(const FaceGrid& grid, const FaceReceiver& receiver) {
-  return {grid.face.texel_of(receiver.slopes.low) - grid.footprint,
-          grid.face.texel_of(receiver.slopes.high) + grid.footprint};
-}
-
 /// A function of directions in face space that is linear over the grid.
 class Ramp {
  public:
@@ -109,7 +104,7 @@ void fill_grid(FaceGrid& grid, float range, const FaceReceivers* receivers) {
   for (Block& block : grid.blocks) {
     for (int first = 0; first < FaceGrid::block_cells; first += lanes) {
       store(all(receivers != nullptr ? -endless : range), &block.limit[first]);
-      store(all(0), &block.cast[first]);
+      store(all(endless), &block.cast[first]);
       store(all(nothing.low), block.low, first);
       store(all(nothing.high), block.high, first);
     }
@@ -117,7 +112,7 @@ void fill_grid(FaceGrid& grid, float range, const FaceReceivers* receivers) {
   if (receivers == nullptr) return;
   for (const FaceReceiver& receiver : receivers->items) {
     if (receiver.away) continue;
-    any_cells(grid, area_read_by(grid, receiver), [&](const Cells& cells) {
+    any_cells(grid, area_read_by(receiver, grid.face, grid.footprint), [&](const Cells& cells) {
       Block& block = grid.blocks[cells.block];
       const Lanes leave = IfThenZeroElse(cells.in_area, all(endless));
       const Points elsewhere{leave, leave, leave};
@@ -137,21 +132,14 @@ bool admits(const FaceGrid& grid, Area area, float depth) {
   });
 }
 
-float cast(FaceGrid& grid, const std::array<glm::vec3, 3>& corners, Area area, float depth, bool occludes) {
-  // A direction (s, t, 1) is a sum of the corners with weights that are linear in it, and it meets the
-  // triangle where all three are positive. They add up to the inverse depth. This holds for corners behind
-  // the light too.
-  const std::array<glm::dvec3, 3> exact{corners[0], corners[1], corners[2]};
-  std::array weights{glm::cross(exact[1], exact[2]), glm::cross(exact[2], exact[0]),
-                     glm::cross(exact[0], exact[1])};
-  const double scale = 1 / glm::dot(exact[0], weights[0]);
-  if (!std::isfinite(scale)) return endless;  // Seen edge-on.
-  const std::array edges{Ramp(grid.face, weights[0] * scale), Ramp(grid.face, weights[1] * scale),
-                         Ramp(grid.face, weights[2] * scale)};
-  const glm::dvec3 sum = (weights[0] + weights[1] + weights[2]) * scale;
-  const Ramp inverse_depth(grid.face, sum);
-  const glm::vec3 plane(sum);  // Its product with a point is above 1 behind the triangle.
-  const float behind = 1 + 0.2F / grid.face.density;
+float cast(FaceGrid& grid, const TriangleWeights& weights, Area area, float depth, bool occludes,
+           bool noted) {
+  // For a direction (s, t, 1), the sum of the weights is the triangle's inverse depth.
+  const std::array edges{Ramp(grid.face, weights.corners[0]), Ramp(grid.face, weights.corners[1]),
+                         Ramp(grid.face, weights.corners[2])};
+  const Ramp inverse_depth(grid.face, weights.sum());
+  const glm::vec3 plane(weights.sum());
+  const float behind = least_shadowed_sum(grid.face.density);
 
   Lanes nearest_inverse = all(0);
   const auto trim = [&](float row, glm::vec2& ends) {
@@ -167,13 +155,15 @@ float cast(FaceGrid& grid, const std::array<glm::vec3, 3>& corners, Area area, f
     const Lanes most = inverse_depth.most(cells);
     matters = And(matters, most * limit > all(1));
     if (grid.has_receivers) {
-      // A wall or floor does not shadow what lies on it or before it.
       const auto farthest = [&](int axis) {
         return all(plane[axis]) * load(&(plane[axis] > 0 ? block.high : block.low)[axis][cells.first]);
       };
       matters = And(matters, farthest(0) + farthest(1) + farthest(2) > all(behind));
     }
-    store(IfThenElse(matters, all(1), load(&block.cast[cells.first])), &block.cast[cells.first]);
+    if (noted) {
+      const Lanes before = load(&block.cast[cells.first]);
+      store(IfThenElse(matters, Min(before, all(depth)), before), &block.cast[cells.first]);
+    }
     nearest_inverse = Max(nearest_inverse, IfThenElseZero(matters, most));
     if (occludes) {
       const Lanes least = inverse_depth.least(cells);
@@ -188,13 +178,11 @@ float cast(FaceGrid& grid, const std::array<glm::vec3, 3>& corners, Area area, f
   return inverse > 0 ? std::max(depth, 1 / inverse) : endless;
 }
 
-void mark_shadowed(const FaceGrid& grid, FaceReceivers& receivers) {
-  for (FaceReceiver& receiver : receivers.items) {
-    receiver.may_be_shadowed =
-        !receiver.away && any_cells(grid, area_read_by(grid, receiver), [&](const Cells& cells) {
-          return bits_of(And(cells.in_area, load(&grid.blocks[cells.block].cast[cells.first]) > all(0))) != 0;
-        });
-  }
+bool shades(const FaceGrid& grid, const FaceReceiver& receiver) {
+  return any_cells(grid, area_read_by(receiver, grid.face, grid.footprint), [&](const Cells& cells) {
+    return bits_of(And(cells.in_area,
+                       load(&grid.blocks[cells.block].cast[cells.first]) < all(receiver.box.high.z))) != 0;
+  });
 }
 
 }  // namespace omnishadow::HWY_NAMESPACE
@@ -206,7 +194,7 @@ namespace omnishadow {
 HWY_EXPORT(fill_grid);
 HWY_EXPORT(admits);
 HWY_EXPORT(cast);
-HWY_EXPORT(mark_shadowed);
+HWY_EXPORT(shades);
 
 void FaceGrid::reset(const FacePlan& plan, float range, const FaceReceivers* receivers, int reach) {
   face = plan;
@@ -223,12 +211,12 @@ bool FaceGrid::admits(Area area, float depth) const {
   return HWY_DYNAMIC_DISPATCH(admits)(*this, area, depth);
 }
 
-float FaceGrid::cast(const std::array<glm::vec3, 3>& corners, Area area, float depth, bool occludes) {
-  return HWY_DYNAMIC_DISPATCH(cast)(*this, corners, area, depth, occludes);
+float FaceGrid::cast(const TriangleWeights& weights, Area area, float depth, bool occludes, bool noted) {
+  return HWY_DYNAMIC_DISPATCH(cast)(*this, weights, area, depth, occludes, noted);
 }
 
-void FaceGrid::mark_shadowed(FaceReceivers& receivers) const {
-  HWY_DYNAMIC_DISPATCH(mark_shadowed)(*this, receivers);
+bool FaceGrid::shades(const FaceReceiver& receiver) const {
+  return HWY_DYNAMIC_DISPATCH(shades)(*this, receiver);
 }
 
 }  // namespace omnishadow

@@ -8,51 +8,40 @@
 #include "shadow/face_box.hpp"
 
 namespace omnishadow {
-namespace {
 
-/// How far the receiver stays from the light along each axis.
-glm::vec3 gap_of(const Receiver& receiver, const Light& light) {
-  return glm::max(glm::max(receiver.box.low - light.position, light.position - receiver.box.high), 0.F);
-}
-
-bool is_in_range(glm::vec3 gap, const Light& light) {
-  return glm::dot(gap, gap) <= 1.002F * light.range * light.range;  // Past the margin of mask.frag.
-}
-
-bool faces_away(const Receiver& receiver, const Light& light) {
-  return glm::dot(receiver.normal, receiver.box.low - light.position) > 0;
-}
-
-}  // namespace
-
-void mark_reach(std::span<const Receiver> receivers, const Light& light, std::span<Shade> cells) {
+std::vector<Reached> find_reached(std::span<const Receiver> receivers, const Light& light,
+                                  std::span<Shade> cells) {
+  std::vector<Reached> reached;
+  reached.reserve(receivers.size());
+  const float range_squared = 1.002F * light.range * light.range;  // Past the margin of mask.frag.
   for (const Receiver& receiver : receivers) {
-    if (is_in_range(gap_of(receiver, light), light))
-      cells[receiver.cell] = faces_away(receiver, light) ? Shade::away : Shade::shadowed;
+    const glm::vec3 gap =
+        glm::max(glm::max(receiver.box.low - light.position, light.position - receiver.box.high), 0.F);
+    if (glm::dot(gap, gap) > range_squared) continue;
+    const bool away = glm::dot(receiver.normal, receiver.hull.centre - light.position) > 0;
+    cells[receiver.cell] = away ? Shade::away : Shade::shadowed;
+    reached.push_back({&receiver, std::max(std::max(gap.x, gap.y), gap.z), away});
   }
+  return reached;
 }
 
-void gather_receivers(std::span<const Receiver> receivers, const Light& light, int index, glm::vec2 error,
+void gather_receivers(std::span<const Reached> reached, const Light& light, int index, glm::vec2 error,
                       FaceReceivers& face) {
   face.items.clear();
   face.demand = 0;
   const glm::mat3 space = face_from_world(Storage::cube, index);
   const int axis = index / 2;
-  for (const Receiver& receiver : receivers) {
-    const float lift = error.x + error.y * receiver.depth;
-    const float deepest = lift + (index % 2 == 0 ? receiver.box.high[axis] - light.position[axis]
-                                                 : light.position[axis] - receiver.box.low[axis]);
-    if (deepest <= 0) continue;
+  for (const auto& [receiver, gap, away] : reached) {
+    const float slack = error.x + error.y * receiver->depth + receiver->noise;
+    const float deepest = slack + (index % 2 == 0 ? receiver->box.high[axis] - light.position[axis]
+                                                  : light.position[axis] - receiver->box.low[axis]);
     // A box touches a face only if it goes at least as far down that axis as it stays from the light on any.
-    const glm::vec3 gap = gap_of(receiver, light);
-    if (deepest + lift < 0.9999F * std::max(std::max(gap.x, gap.y), gap.z) || !is_in_range(gap, light))
-      continue;
-    const Bounds box = box_in_face(receiver.box, light.position, space);
-    const Bounds slopes = slopes_of({box.low - lift, box.high + lift}, 1.0001F);
+    if (deepest <= 0 || deepest + slack < 0.9999F * gap) continue;
+    const Bounds box = box_in_face(receiver->box, light.position, space);
+    const Bounds slopes = slopes_of({box.low - slack, box.high + slack}, 1.0001F);
     if (slopes.empty()) continue;
-    const bool away = faces_away(receiver, light);
-    face.items.push_back({box, slopes, receiver.cell, away});
-    if (!away) face.demand = std::max(face.demand, std::min(slopes.high.z, light.range) / receiver.pixel);
+    face.items.push_back({box, slopes, receiver, slack, receiver->cell, away});
+    if (!away) face.demand = std::max(face.demand, std::min(slopes.high.z, light.range) / receiver->pixel);
   }
 }
 

@@ -10,12 +10,21 @@ namespace omnishadow {
 /// The side, in texels, below which no face is shrunk.
 constexpr int least_face = 16;
 
+/// A receiver in a light's range.
+struct Reached {
+  const Receiver* receiver = nullptr;
+  float gap = 0;      ///< The most that it stays from the light along any one axis.
+  bool away = false;  ///< It faces away from the light, so no caster matters to it.
+};
+
 /// A receiver as one face sees it.
 struct FaceReceiver {
   Bounds box;     ///< In face space.
   Bounds slopes;  ///< As `slopes_of` gives them, widened by the error of its position.
+  const Receiver* source = nullptr;
+  float slack = 0;  ///< That error, in world units.
   int cell = 0;
-  bool away = false;  ///< It faces away from the light, so no caster matters to it.
+  bool away = false;
   bool may_be_shadowed = true;
 };
 
@@ -25,12 +34,13 @@ struct FaceReceivers {
   float demand = 0;  ///< The density at which a texel is nowhere wider than a pixel.
 };
 
-/// Marks the cells that have receivers in the light's range, as `Shade::shadowed` or `Shade::away`.
-void mark_reach(std::span<const Receiver> receivers, const Light& light, std::span<Shade> cells);
+/// Marks their cells too, as `Shade::shadowed` or `Shade::away`.
+std::vector<Reached> find_reached(std::span<const Receiver> receivers, const Light& light,
+                                  std::span<Shade> cells);
 
-/// Replaces `face` with the receivers in the light's range that may look it up in the face of this index.
+/// Replaces `face` with the receivers that may look the light up in the face of this index.
 /// `error` is LookupBias::position_error, by which the lookup moves them.
-void gather_receivers(std::span<const Receiver> receivers, const Light& light, int index, glm::vec2 error,
+void gather_receivers(std::span<const Reached> reached, const Light& light, int index, glm::vec2 error,
                       FaceReceivers& face);
 
 /// The whole face at a lower density, if its receivers are too small on screen to show the difference.

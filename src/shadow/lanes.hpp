@@ -67,6 +67,7 @@ HWY_INLINE Points operator*(const Points& a, Lanes scale) { return {a.x * scale,
 HWY_INLINE Points operator*(const glm::mat3& matrix, const Points& a) {
   return all(matrix[0]) * a.x + all(matrix[1]) * a.y + all(matrix[2]) * a.z;
 }
+HWY_INLINE Lanes dot(const Points& a, const Points& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 HWY_INLINE Points least_of(const Points& a, const Points& b) {
   return {Min(a.x, b.x), Min(a.y, b.y), Min(a.z, b.z)};
 }

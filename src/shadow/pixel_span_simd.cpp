@@ -1,4 +1,4 @@
-#include <limits>
+#include <algorithm>
 
 #include "shadow/pixel_span.hpp"
 
@@ -25,17 +25,35 @@ HWY_INLINE Lanes unpack_depths(const glm::uvec2* texels, float least_depth) {
 
 }  // namespace
 
-PixelSpan span_of_cell(const CellTexels& cell, const glm::mat3& rays, float beyond, float within) {
+std::optional<glm::vec3> unpack_cell(const CellTexels& cell, CellDepths& depths) {
+  auto& rows = depths.rows;
+  for (int y = 0; y < cell_pixels; ++y) {
+    for (int x = 0; x < cell_pixels; x += lanes)
+      store(unpack_depths(cell.first + y * cell.row_length + x, cell.least_depth), &rows[y][x]);
+  }
+  constexpr int last = cell_pixels - 1;
+  if (std::min({rows[0][0], rows[0][last], rows[last][0]}) == 0) return {};
+  const float origin = 1 / rows[0][0];
+  const glm::vec3 plane((1 / rows[0][last] - origin) / last, (1 / rows[last][0] - origin) / last, origin);
+  Lanes worst = all(0);
+  for (int x = 0; x < cell_pixels; x += lanes) {
+    const Lanes top = counting_from(x) * all(plane.x) + all(plane.z);
+    for (int y = 0; y < cell_pixels; ++y)
+      worst = Max(worst, Abs(load(&rows[y][x]) * (top + all(y) * all(plane.y)) - all(1)));
+  }
+  return hn::AllTrue(Reals(), worst <= all(depth_noise)) ? std::optional(plane) : std::nullopt;
+}
+
+PixelSpan span_of_cell(const CellDepths& depths, const glm::mat3& rays, float beyond, float within) {
   const Bounds nothing;
   Points low = all(nothing.low);
   Points high = all(nothing.high);
   Lanes nearest = low.z;
   Lanes farthest = high.z;
-  LaneMask whole = hn::FirstN(Reals(), lanes);
   for (int x = 0; x < cell_pixels; x += lanes) {
-    Points ray = rays * Points{counting_from(cell.corner.x + x + 0.5F), all(cell.corner.y + 0.5F), all(1)};
+    Points ray = all(rays[0]) * counting_from(x) + all(rays[2]);
     for (int y = 0; y < cell_pixels; ++y, ray = ray + all(rays[1])) {
-      const Lanes depth = unpack_depths(cell.first + y * cell.row_length + x, cell.least_depth);
+      const Lanes depth = load(&depths.rows[y][x]);
       const LaneMask counts = And(depth > all(beyond), depth <= all(within));
       const auto widen = [&](Lanes value, Lanes& least, Lanes& most) {
         least = IfThenElse(counts, Min(least, value), least);
@@ -45,14 +63,12 @@ PixelSpan span_of_cell(const CellTexels& cell, const glm::mat3& rays, float beyo
       widen(ray.y * depth, low.y, high.y);
       widen(ray.z * depth, low.z, high.z);
       widen(depth, nearest, farthest);
-      whole = And(whole, counts);
     }
   }
   return {{{least_of(low.x), least_of(low.y), least_of(low.z)},
            {most_of(high.x), most_of(high.y), most_of(high.z)}},
           least_of(nearest),
-          most_of(farthest),
-          hn::AllTrue(Reals(), whole)};
+          most_of(farthest)};
 }
 
 }  // namespace omnishadow::HWY_NAMESPACE
@@ -61,10 +77,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace omnishadow {
 
+HWY_EXPORT(unpack_cell);
 HWY_EXPORT(span_of_cell);
 
-PixelSpan span_of_cell(const CellTexels& cell, const glm::mat3& rays, float beyond, float within) {
-  return HWY_DYNAMIC_DISPATCH(span_of_cell)(cell, rays, beyond, within);
+std::optional<glm::vec3> unpack_cell(const CellTexels& cell, CellDepths& depths) {
+  return HWY_DYNAMIC_DISPATCH(unpack_cell)(cell, depths);
+}
+
+PixelSpan span_of_cell(const CellDepths& depths, const glm::mat3& rays, float beyond, float within) {
+  return HWY_DYNAMIC_DISPATCH(span_of_cell)(depths, rays, beyond, within);
 }
 
 }  // namespace omnishadow

@@ -78,11 +78,12 @@ bool Planner::suits_16_bits(const Light& light, const Work& work, const LightPla
 
 void Planner::plan_light(const Light& light, std::span<const Receiver> receivers, Work& work,
                          LightPlan& plan) const {
+  std::vector<Reached> reached;
   plan.reach = light_reach(scene_, light);
   if (!plan.reach.empty() && spec_.needs_receivers()) {
     const glm::ivec2 grid = cell_grid(scene_.camera.size);
     plan.cells.assign(static_cast<std::size_t>(grid.x) * grid.y, Shade::unreached);
-    mark_reach(receivers, light, plan.cells);
+    reached = find_reached(receivers, light, plan.cells);
     plan.reach = enclose(merge_cells(plan.cells, scene_.camera.size, Shade::away, Shade::shadowed));
   }
   if (plan.reach.empty() || !light.shadows || spec_.storage == Storage::none) {
@@ -100,7 +101,7 @@ void Planner::plan_light(const Light& light, std::span<const Receiver> receivers
   for_each_index(face_count(spec_.storage), spec_, [&](std::size_t face) {
     const int index = static_cast<int>(face);
     FaceWork& own = work[index];
-    gather_receivers(receivers, light, index, position_error, own.receivers);
+    gather_receivers(reached, light, index, position_error, own.receivers);
     own.whole = whole_face(spec_.size, tuning_.gutter);
     if (spec_.fit == Fit::size) own.whole = size_face(own.whole, own.receivers, tuning_);
     plan.faces[index] =

@@ -79,6 +79,11 @@ void rasterise_face(const Scene& scene, const Canvas& canvas, int page,
   std::vector<std::vector<std::uint32_t>> bins((tile.size.y + band_rows - 1) / band_rows);
   for (std::size_t index = 0; index < groups.size(); ++index) {
     ScanBatch& batch = batches[index];
+    if (index + 2 < groups.size()) {
+      for (const glm::uvec3& triangle : groups[index + 2]) {
+        for (int corner = 0; corner < 3; ++corner) __builtin_prefetch(&scene.positions[triangle[corner]]);
+      }
+    }
     set_up_batch(canvas, scene.positions.data(), groups[index], batch);
     for (std::size_t at = 0; at < groups[index].size(); ++at) {
       if (batch.first_row[at] >= batch.end_row[at]) continue;

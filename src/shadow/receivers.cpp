@@ -18,39 +18,68 @@ class CellSplitter {
   CellSplitter(const Camera& camera, std::vector<Receiver>& receivers)
       : camera_(camera), receivers_(receivers) {}
 
-  void add_cell(const CellTexels& cell) {
+  void add_cell(const CellTexels& texels, glm::ivec2 corner) {
     constexpr int most_splits = 3;
-    add(cell, span_of_cell(cell, rays_, 0, std::numeric_limits<float>::infinity()), most_splits);
+    const glm::ivec2 place = corner / cell_pixels;
+    shared_ = {.cell = place.y * cell_grid(camera_.size).x + place.x};
+    rays_[2] = picture_rays_ * glm::vec3(glm::vec2(corner) + 0.5F, 1);
+    const std::optional<glm::vec3> plane = unpack_cell(texels, depths_);
+    // Between pixels that are hardly wider than the noise, it would tilt the plane.
+    flat_ = plane && pixel_ > 16 * depth_noise;
+    add(flat_ ? lay_flat(*plane) : span_of_cell(depths_, rays_, 0, std::numeric_limits<float>::infinity()),
+        most_splits);
   }
 
  private:
-  void add(const CellTexels& cell, const PixelSpan& span, int splits) {
+  /// Notes the hull and normal of a cell that lies in a plane, and returns its span.
+  PixelSpan lay_flat(glm::vec3 plane) {
+    PixelSpan span{.nearest = std::numeric_limits<float>::infinity()};
+    std::array<glm::vec3, 4> corners{};
+    for (int index = 0; index < 4; ++index) {
+      const glm::vec3 pixel(index % 2 * (cell_pixels - 1), index / 2 * (cell_pixels - 1), 1);
+      const float depth = 1 / glm::dot(plane, pixel);
+      span.box.add(corners[index] = rays_ * pixel * depth);
+      span.nearest = std::min(span.nearest, depth);
+      span.farthest = std::max(span.farthest, depth);
+    }
+    const auto& [a, b, c, d] = corners;
+    shared_.hull = {camera_.position + (a + b + c + d) / 4.F,
+                    {((b - a) + (d - c)) / 4.F, ((c - a) + (d - b)) / 4.F, ((a - b) + (d - c)) / 4.F}};
+    shared_.normal = glm::cross(shared_.hull.axes[1] * plane.z, shared_.hull.axes[0] * plane.z);
+    const glm::vec3 reach = glm::max(-span.box.low, span.box.high);
+    shared_.noise = depth_noise * (reach.x + reach.y + reach.z);
+    return span;
+  }
+
+  void add(const PixelSpan& span, int splits) {
     if (span.box.empty()) return;
     const float pixel = pixel_ * span.nearest;
     if (splits > 0 && span.farthest - span.nearest > 6 * cell_pixels * pixel) {
       const float middle = (span.nearest + span.farthest) / 2;
-      add(cell, span_of_cell(cell, rays_, std::nextafter(span.nearest, 0.F), middle), splits - 1);
-      add(cell, span_of_cell(cell, rays_, middle, span.farthest), splits - 1);
+      add(span_of_cell(depths_, rays_, 0.9999F * span.nearest, middle), splits - 1);
+      add(span_of_cell(depths_, rays_, middle, 1.0001F * span.farthest), splits - 1);
       return;
     }
     const float rounding = 4e-6F * span.farthest;
-    const glm::ivec2 place = cell.corner / cell_pixels;
-    Receiver& receiver = receivers_.emplace_back(
-        Receiver{{camera_.position + span.box.low - rounding, camera_.position + span.box.high + rounding},
-                 place.y * cell_grid(camera_.size).x + place.x,
-                 pixel,
-                 span.farthest});
-    // The pixels of a whole cell cannot lie in one plane by being in one line.
-    for (int axis = 0; axis < 3 && span.whole; ++axis) {
-      if (span.box.high[axis] - span.box.low[axis] < pixel / 32)
-        receiver.normal[axis] = span.box.low[axis] < 0 ? 1 : -1;
-    }
+    Receiver& receiver = receivers_.emplace_back(shared_);
+    receiver.box = {camera_.position + span.box.low - rounding, camera_.position + span.box.high + rounding};
+    receiver.pixel = pixel;
+    receiver.depth = span.farthest;
+    if (flat_) return;
+    const glm::vec3 half = (receiver.box.high - receiver.box.low) / 2.F;
+    receiver.hull = {receiver.box.low + half, {{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}}};
   }
 
   const Camera& camera_;
   std::vector<Receiver>& receivers_;
-  glm::mat3 rays_ = ray_from_pixel(camera_);
-  float pixel_ = glm::length(rays_[0]);
+  glm::mat3 picture_rays_ = ray_from_pixel(camera_);
+  float pixel_ = glm::length(picture_rays_[0]);
+
+  // Of the cell in hand.
+  glm::mat3 rays_ = picture_rays_;
+  bool flat_ = false;
+  Receiver shared_;  ///< What its receivers have in common.
+  CellDepths depths_{};
 };
 
 /// Few enough rows of the picture to stay in a cache.
@@ -92,7 +121,7 @@ void find_receivers(const Camera& camera, float least_depth, const RowReader& re
     CellSplitter splitter(camera, strip.receivers);
     for (int y = 0; y < rows_of(index).y; y += cell_pixels) {
       for (int x = 0; x < width; x += cell_pixels)
-        splitter.add_cell({strip.texels() + y * width + x, width, {x, rows_of(index).x + y}, least_depth});
+        splitter.add_cell({strip.texels() + y * width + x, width, least_depth}, {x, rows_of(index).x + y});
     }
     strip.runs.reset();
   };

@@ -8,14 +8,21 @@
 
 namespace omnishadow {
 
+/// The points `centre + axes * v`, for each v whose components lie from -1 to 1.
+struct Hull {
+  glm::vec3 centre{};
+  glm::mat3 axes{};
+};
+
 /// What the camera sees in one cell or, where the cell spans steps in depth, between two of them.
 struct Receiver {
   Bounds box;
+  glm::vec3 normal{};  ///< If all of its cell lies in a plane, that plane's, towards the camera; else zero.
   int cell = 0;        ///< Counted row by row.
   float pixel = 0;     ///< The width of its nearest pixel, in world units.
   float depth = 0;     ///< Its greatest, from the camera.
-  glm::vec3 normal{};  ///< If all of its cell lies in a plane across one axis, that axis, towards the camera;
-                       ///< else zero.
+  float noise = 0;     ///< How far rounding may put a pixel outside its box and hull.
+  Hull hull;           ///< As flat as it is.
 };
 
 /// Copies the G-buffer's `rows`, the first and their count, into rows of `row_length` texels.

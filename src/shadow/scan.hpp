@@ -55,7 +55,7 @@ void set_up_batch(const Canvas& canvas, const glm::vec3* positions, std::span<co
 
 /// Lowers the texels of `band`, which has whole rows of the tile, to the depths of the triangles with these
 /// numbers. What is nearer than the near plane is drawn on it.
-void scan_band(const Canvas& canvas, const ScanBatch* batches, std::span<const std::uint32_t> numbers, const Rect& band,
-               std::uint16_t* texels);
+void scan_band(const Canvas& canvas, const ScanBatch* batches, std::span<const std::uint32_t> numbers,
+               const Rect& band, std::uint16_t* texels);
 
 }  // namespace omnishadow

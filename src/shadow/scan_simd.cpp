@@ -23,8 +23,6 @@ HWY_INLINE Points cross(const Points& a, const Points& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-HWY_INLINE Lanes dot(const Points& a, const Points& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-
 /// The same to the last bit or so, even if the two are nearly parallel, as a sliver's sides are.
 HWY_INLINE Points precise_cross(const Points& a, const Points& b) {
   // The products of 12-bit halves are exact.
@@ -116,8 +114,8 @@ HWY_INLINE void lower(std::uint16_t* texels, IntLanes levels) {
 }
 
 template <class Levels>
-HWY_INLINE void scan(const Levels& levels, const ScanBatch* batches, std::span<const std::uint32_t> numbers, const Rect& band,
-               std::uint16_t* texels) {
+HWY_INLINE void scan(const Levels& levels, const ScanBatch* batches, std::span<const std::uint32_t> numbers,
+                     const Rect& band, std::uint16_t* texels) {
   const int band_top = band.origin.y;
   const int band_end = band.origin.y + band.size.y;
   const Lanes width = all(band.size.x);
@@ -150,7 +148,8 @@ HWY_INLINE void scan(const Levels& levels, const ScanBatch* batches, std::span<c
       filled |= std::uint64_t{bits_of(first < end)} << index;
       store(rounded((row - all(band_top)) * width + first), &places[index]);
       store(rounded(end - first), &counts[index]);
-      store(all(batch.nearness[2][at]) + all(batch.nearness[1][at]) * row + per_column * first, &starts[index]);
+      store(all(batch.nearness[2][at]) + all(batch.nearness[1][at]) * row + per_column * first,
+            &starts[index]);
     }
 
     const Lanes ramp = counting_from(0) * per_column;
@@ -218,8 +217,8 @@ void set_up_batch(const Canvas& canvas, const glm::vec3* positions, std::span<co
   HWY_DYNAMIC_DISPATCH(set_up_batch)(canvas, positions, triangles, batch);
 }
 
-void scan_band(const Canvas& canvas, const ScanBatch* batches, std::span<const std::uint32_t> numbers, const Rect& band,
-               std::uint16_t* texels) {
+void scan_band(const Canvas& canvas, const ScanBatch* batches, std::span<const std::uint32_t> numbers,
+               const Rect& band, std::uint16_t* texels) {
   HWY_DYNAMIC_DISPATCH(scan_band)(canvas, batches, numbers, band, texels);
 }
 

@@ -30,8 +30,9 @@ std::optional<int> net_exits(const Scene& scene, const Level& level, glm::vec3 o
         return glm::dvec3(scene.positions[level.vertices[cluster.first_vertex + local]] - origin);
       };
       const double volume = glm::dot(corner(0), glm::cross(corner(1), corner(2)));
-      const double twice_area = glm::length(glm::cross(corner(1) - corner(0), corner(2) - corner(0)));
-      if (close && std::abs(volume) < touching * twice_area) return {};
+      if (close &&
+          std::abs(volume) < touching * glm::length(glm::cross(corner(1) - corner(0), corner(2) - corner(0))))
+        return {};
       bool crosses = true;
       for (int edge = 0; crosses && edge < 3; ++edge) {
         crosses = glm::dot(glm::cross(corner(edge), corner(edge + 1)), glm::dvec3(direction)) * volume > 0;

@@ -1,5 +1,6 @@
 #include <bit>
 #include <limits>
+#include <span>
 
 #include "shadow/sieve.hpp"
 
@@ -129,6 +130,10 @@ void sift_cluster(const Sieve& sieve, const Level& level, const Cluster& cluster
   const std::uint8_t* corners = &level.corners[cluster.first_corner];
   Projected projected;
   project(sieve, vertices, cluster.vertex_count, projected);
+  // A coarse level's vertices lie far apart in memory, and the next cluster is likely to be wanted too.
+  const auto rest = std::span(level.vertices).subspan(cluster.first_vertex + cluster.vertex_count);
+  for (const std::uint32_t vertex : rest.first(std::min(rest.size(), cluster_vertices)))
+    __builtin_prefetch(&sieve.positions[vertex]);
 
   Verdicts verdicts;
   for (int first = 0; first < cluster.triangle_count; first += lanes) {

@@ -114,12 +114,13 @@ const std::vector<KeyRow>& key_rows() {
       number_or_auto({"slope", {"auto"}, "texels", "Slope-scaled bias"}, &Spec::slope, -1e3F, 1e3F),
       number_or_auto({"normal", {"auto"}, "texels", "Offset along the receiver's normal"}, &Spec::normal,
                      -64.F, 64.F),
-      choice({"plane",
-              {"off", "on"},
-              "",
-              "Whether each tap is biased by the slant of the receiver's plane, in place of most of slope and "
-              "normal"},
-             &Spec::plane),
+      choice(
+          {"plane",
+           {"off", "on"},
+           "",
+           "Whether each tap is biased by the slant of the receiver's plane, in place of most of slope and "
+           "normal"},
+          &Spec::plane),
       number_or_auto({"near", {"auto"}, "world units", "The faces' near plane"}, &Spec::near, 1e-12F, 1e12F),
       choice({"fit",
               {"none", "crop", "size"},

@@ -30,7 +30,8 @@ TEST_P(ForEachFilter, AnEmptyRoomHasNoAcneWhileABoxKeepsItsShadow) {
   Trial room(device, empty_room);
   Trial slab(device, slab_on_a_floor);
   const glm::mat3 rays = ray_from_pixel(slab.scene.camera);
-  for (const char* preset : {"atlas", "atlas-depth", "cube-passes", "cube-linear", "fast", "cube-passes:plane=on,depth=log16"}) {
+  for (const char* preset :
+       {"atlas", "atlas-depth", "cube-passes", "cube-linear", "fast", "cube-passes:plane=on,depth=log16"}) {
     for (const int size : {256, 512, 1024, 2048}) {
       const std::string spec = with_key(with_key(preset, "filter", filter), "size", std::to_string(size));
       EXPECT_LE(room.score(spec).acne, 0.0002) << spec;
@@ -58,8 +59,8 @@ INSTANTIATE_TEST_SUITE_P(Bias, ForEachFilter,
                          [](const auto& test) { return test.param.first; });
 
 TEST(Bias, ThePlanesBiasLeavesAShadowWhereItIs) {
-  // The floor meets the light at about 22 degrees, and casts too. The shelf's far edge throws a shadow that is
-  // aslant on the map, so that its steps average out.
+  // The floor meets the light at about 22 degrees, and casts too. The shelf's far edge throws a shadow that
+  // is aslant on the map, so that its steps average out.
   Device device({});
   Trial trial(device, R"(
     camera = {position = [4, 1, 0], target = [4, 0, 0], up = [0, 0, -1], fov = 40, size = [320, 180]}
@@ -69,7 +70,8 @@ TEST(Bias, ThePlanesBiasLeavesAShadowWhereItIs) {
   const auto texels_lost = [&](const std::string& spec) {
     const Image mask = trial.mask(spec);
     const double pixels = std::transform_reduce(mask.bytes.begin(), mask.bytes.end(), golden.bytes.begin(), 0,
-                                                std::plus(), std::minus()) / 255.0;
+                                                std::plus(), std::minus()) /
+                          255.0;
     const double pixel = glm::length(ray_from_pixel(trial.scene.camera)[0]);
     return pixels / golden.height * pixel / (4 * 4 / 1.6 / 512);
   };

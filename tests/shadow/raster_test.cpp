@@ -21,7 +21,8 @@ constexpr int deepest = 65535;
 
 /// All of a scene's triangles, drawn to six faces that lie in one column.
 struct SixFaces {
-  SixFaces(const Scene& scene, const FacePlan& shape, float near, DepthBias bias = {}, Depth format = Depth::d16)
+  SixFaces(const Scene& scene, const FacePlan& shape, float near, DepthBias bias = {},
+           Depth format = Depth::d16)
       : face(shape), texels(6 * shape.tile.area(), -1) {
     FramePlan frame{.depth = format, .lights = {{.page = 0, .near = near}}, .triangles = scene.triangles};
     frame.lights[0].draws = {{0, static_cast<std::uint32_t>(scene.triangles.size()), 0b111111}};
@@ -119,7 +120,8 @@ TEST(Raster, LeavesTheDepthThatARayMeets) {
     }
     EXPECT_EQ(wrong, 0) << seed;
     EXPECT_GT(std::ssize(drawn.texels) - std::ranges::count(drawn.texels, deepest), 500) << seed;
-    for_each_instruction_set([&] { EXPECT_EQ(SixFaces(scene, crop, near, {}, format).texels, drawn.texels) << seed; });
+    for_each_instruction_set(
+        [&] { EXPECT_EQ(SixFaces(scene, crop, near, {}, format).texels, drawn.texels) << seed; });
   }
 }
 
