@@ -4,14 +4,12 @@
 #include <memory>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
 #include "base/spelling.hpp"
 #include "bench/json.hpp"
 #include "bench/sweep.hpp"
 #include "bench/tables.hpp"
 #include "cli/command.hpp"
 #include "cli/outcome.hpp"
-#include "report/report.hpp"
 #include "report/terminal.hpp"
 
 namespace omnishadow::cli {
@@ -154,28 +152,16 @@ int bench_scenes(const Options& options, const BenchOptions& own) {
     if (!request.named || result.status != Status::unsupported) continue;
     add_new(findings.context_errors, {fmt::format("{} needs {}", result.technique, result.messages.at(0))});
   }
-  if (options.require_all) require_all(all.run);
+  if (options.require_all) require_all(all.run);  // Before its table is made.
   if (own.fail_if_slower) fail_the_slower(all.run);
   findings.run = all.run;
-
-  const bool show_table = !options.json && !all.run.results.empty();
-  if (show_table) fmt::print("{}", bench::bench_text(all, wants_color(stdout)));
-  all.run = findings.whole_run();
-  const std::string json = bench::bench_json(all);
-  if (options.json) fmt::print("{}", json);
-  const std::filesystem::path& out = options.setup.out;
-  try {
-    write_file(out / "bench.json", json);
-    write_report(out, {all.run});
-    if (show_table) {
-      print_lines(
-          {fmt::format("Wrote {} and {}", (out / "bench.json").string(), (out / "report.html").string())},
-          options);
-    }
-  } catch (const InputError& error) {
-    findings.input_errors.emplace_back(error.what());
-  }
-  return conclude(findings);
+  const auto json = [&](const RunResult& run) {
+    bench::BenchResult whole = all;
+    whole.run = run;
+    return bench::bench_json(whole);
+  };
+  const auto table = [&](const RunResult&, bool color) { return bench::bench_text(all, color); };
+  return publish(std::move(findings), options, {json, table, "bench.json"});
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/error.hpp"
+#include "base/files.hpp"
 #include "report/report.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
@@ -40,19 +41,30 @@ int conclude(const Findings& findings) {
   return status;
 }
 
-int publish(Findings findings, const Options& options) {
+int publish(Findings findings, const Options& options, const Presentation& presentation) {
   if (options.require_all) require_all(findings.run);
   const RunResult run = findings.whole_run();
   const bool show_table = !options.json && !findings.run.results.empty();
-  if (options.json) fmt::print("{}", result_json(run));
-  if (show_table) fmt::print("{}", terminal_report({run}, wants_color(stdout)));
+  if (options.json) fmt::print("{}", presentation.json(run));
+  if (show_table) fmt::print("{}", presentation.table(run, wants_color(stdout)));
+  const std::filesystem::path& out = options.setup.out;
   try {
-    write_report(options.setup.out, {run});
-    if (show_table) print_lines({"Report: " + (options.setup.out / "report.html").string()}, options);
+    std::string written = "Report: ";
+    if (!presentation.json_file.empty()) {
+      write_file(out / presentation.json_file, presentation.json(run));
+      written = fmt::format("Wrote {} and ", (out / presentation.json_file).string());
+    }
+    write_report(out, {run});
+    if (show_table) print_lines({written + (out / "report.html").string()}, options);
   } catch (const InputError& error) {
     findings.input_errors.emplace_back(error.what());
   }
   return conclude(findings);
+}
+
+int publish(Findings findings, const Options& options) {
+  return publish(std::move(findings), options,
+                 {result_json, [](const RunResult& run, bool color) { return terminal_report({run}, color); }});
 }
 
 void refuse_none(const std::vector<std::string>& techniques) {

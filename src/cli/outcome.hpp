@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -22,7 +23,16 @@ int status_of(const RunResult& run);
 /// Prints the errors, and returns the exit status of all that was found.
 int conclude(const Findings& findings);
 
+/// How a command shows its run.
+struct Presentation {
+  std::function<std::string(const RunResult&)> json;
+  std::function<std::string(const RunResult&, bool color)> table;
+  std::string json_file;  ///< Where the JSON goes beside the report, if anywhere.
+};
+
 /// Writes the report, prints the table or the JSON, and concludes.
+int publish(Findings findings, const Options& options, const Presentation& presentation);
+/// The same for a command that scores.
 int publish(Findings findings, const Options& options);
 
 /// Throws InputError for `none`, which has no budget.
