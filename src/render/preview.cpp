@@ -1,7 +1,7 @@
 #include "render/preview.hpp"
 
 #include "render/commands.hpp"
-#include "shadow/frustum.hpp"
+#include "shadow/distance.hpp"
 
 namespace omnishadow {
 

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "render/commands.hpp"
 #include "render/recipes.hpp"
+#include "shadow/distance.hpp"
 #include "shadow/frustum.hpp"
 #include "shadow/view.hpp"
 

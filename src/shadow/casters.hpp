@@ -23,7 +23,7 @@ struct Cluster {
 
 /// A caster at one level of detail. Its vertices are some of the scene's own.
 struct Level {
-  float error = 0;  ///< The simplifier's estimate of how far it strays from the original, in world units.
+  float error = 0;  ///< How far it strays from the original, in world units.
   std::vector<Cluster> clusters;
   std::vector<std::uint32_t> vertices;  ///< Indices into the scene's positions.
   std::vector<std::uint8_t> corners;    ///< Three for each triangle, counted from its cluster's first vertex.

@@ -2,28 +2,12 @@
 
 #include <algorithm>
 
-#include "shadow/frustum.hpp"
+#include "shadow/distance.hpp"
 
 namespace omnishadow {
 namespace {
 
 constexpr std::uint32_t run_length = 64;
-
-/// From the origin.
-double distance_to_triangle(const std::array<glm::dvec3, 3>& corners) {
-  const glm::dvec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
-  double nearest = std::numeric_limits<double>::infinity();
-  if (normal == glm::dvec3(0)) return nearest;
-  bool inside = true;
-  for (int i = 0; i < 3; ++i) {
-    const glm::dvec3 start = corners[i];
-    const glm::dvec3 edge = corners[(i + 1) % 3] - start;
-    inside = inside && glm::dot(glm::cross(start, edge), normal) >= 0;
-    const double along = std::clamp(-glm::dot(start, edge) / glm::dot(edge, edge), 0.0, 1.0);
-    nearest = std::min(nearest, glm::length(start + along * edge));
-  }
-  return inside ? std::abs(glm::dot(corners[0], normal)) / glm::length(normal) : nearest;
-}
 
 Bounds bounds_of_run(const Scene& scene, std::uint32_t first, std::uint32_t end) {
   Bounds box;
@@ -58,10 +42,10 @@ float Clearance::around(glm::vec3 point, Among among, float limit) const {
   const auto visit_triangle = [&](std::uint32_t index) {
     const Bounds box = bounds_of_run(scene_, index, index + 1);
     if (!must_open(box)) return;
-    std::array<glm::dvec3, 3> corners{};
-    for (int i = 0; i < 3; ++i)
-      corners[i] = glm::dvec3(scene_.positions[scene_.triangles[index][i]]) - glm::dvec3(point);
-    const auto distance = static_cast<float>(distance_to_triangle(corners));
+    const glm::uvec3 corners = scene_.triangles[index];
+    const float distance = distance_to(
+        std::array{scene_.positions[corners.x], scene_.positions[corners.y], scene_.positions[corners.z]},
+        point);
     if (distance > 2e-7F * farthest_distance(box, glm::vec3(0))) room = std::min(room, distance);
   };
 

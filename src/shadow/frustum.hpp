@@ -36,13 +36,4 @@ class Frustum {
   std::array<glm::vec3, 4> inward_{};
 };
 
-/// To the nearest point of the box; 0 inside it.
-inline float distance_to(const Bounds& box, glm::vec3 point) {
-  return glm::length(glm::clamp(point, box.low, box.high) - point);
-}
-
-inline float farthest_distance(const Bounds& box, glm::vec3 point) {
-  return glm::length(glm::max(point - box.low, box.high - point));
-}
-
 }  // namespace omnishadow

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "shadow/distance.hpp"
 #include "shadow/frustum.hpp"
 #include "shadow/view.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <optional>
 
-#include "shadow/frustum.hpp"
+#include "shadow/distance.hpp"
 
 namespace omnishadow {
 namespace {

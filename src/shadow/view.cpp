@@ -6,6 +6,7 @@
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "shadow/distance.hpp"
 #include "shadow/frustum.hpp"
 
 namespace omnishadow {

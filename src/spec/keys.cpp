@@ -182,7 +182,7 @@ const std::vector<Preset>& presets() {
        "Two hemispheres; wrong on large triangles"},
       {"fast",
        "storage=atlas,depth=auto,submit=passes,filter=bilinear,taps=merged,plane=on,fit=size,cull=triangles,"
-       "facing=front,receivers=shadowed,occlusion=on,simplify=0.4,raster=auto",
+       "facing=front,receivers=shadowed,occlusion=on,simplify=0.75,raster=auto",
        "Ours: the least time at cube-passes' filter and error"},
       {"none", "", "No shadows: the timing floor"},
   };
