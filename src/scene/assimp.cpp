@@ -19,16 +19,20 @@
 namespace omnishadow {
 namespace {
 
-// Assimp skips a line of OBJ that starts with a blank or a byte order mark, and so silently loses a vertex.
-void tidy_obj(std::string& text) {
-  auto kept = text.begin();
-  bool at_line_start = true;
+// Assimp skips a line of OBJ that starts with a blank or a byte order mark, or has a number such as .5, and
+// so silently loses a vertex.
+std::string tidy_obj(std::string_view text) {
+  std::string tidy;
+  tidy.reserve(text.size());
+  const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
+  char first = 0;  // Of the line, once it has one.
   for (const char letter : text) {
-    if (at_line_start && (letter == ' ' || letter == '\t')) continue;
-    at_line_start = letter == '\n' || letter == '\r';
-    *kept++ = letter;
+    if (first == 0 && is_blank(letter)) continue;
+    if (letter == '.' && first == 'v' && is_blank(tidy.back())) tidy += '0';
+    first = letter == '\n' || letter == '\r' ? '\0' : first == 0 ? letter : first;
+    tidy += letter;
   }
-  text.erase(kept, text.end());
+  return tidy;
 }
 
 // In a PLY file that was cut short, Assimp looks for the header's end for ever, and makes up missing lines.
@@ -58,7 +62,7 @@ class ModelFiles : public Assimp::DefaultIOSystem {
  public:
   explicit ModelFiles(const std::filesystem::path& file) : name_(file.string()), bytes_(read_file(file)) {
     if (bytes_.starts_with("\xEF\xBB\xBF")) bytes_.erase(0, 3);
-    if (extension_of(file) == ".obj") tidy_obj(bytes_);
+    if (extension_of(file) == ".obj") bytes_ = tidy_obj(bytes_);
     if (extension_of(file) == ".ply") require_whole_ply(bytes_);
   }
 

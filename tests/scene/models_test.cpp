@@ -25,6 +25,13 @@ p 6
   EXPECT_TRUE(mentions(all_notes(scene), "no point light: placed one"));
 }
 
+TEST(Models, ObjNumbersNeedNoLeadingZero) {
+  const ScratchFolder folder;
+  const Scene scene =
+      load_scene(folder.write("a.obj", "v .5 0 0\nv 2.5\t.25 -.5\nv 1 1. 0\nv 9 9 9\nf 1 2 3\n"));
+  EXPECT_TRUE(spans(scene, scene.bounds, {0.5, 0, -0.5}, {2.5, 1, 0}));
+}
+
 TEST(Models, ReadsPlyAndStl) {
   const ScratchFolder folder;
   const auto ply =
