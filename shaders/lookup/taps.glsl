@@ -59,7 +59,7 @@ float tap(Site site) { return compare(site, vec2(0.0), site.point); }
 float visibility(vec3 from_light, vec3 normal, float uncertainty) {
   Lift lift = Lift(normal_offset, uncertainty);
 #ifdef PLANE_BIAS
-  lift.texels *= grazing(from_light, normal);
+  lift.texels += face_light(from_light, normal);
 #endif
   return shadow_filter(locate(from_light, normal, lift));
 }

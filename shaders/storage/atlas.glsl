@@ -16,7 +16,7 @@ Site locate(vec3 from_light, vec3 normal, Lift lift) {
   point += normal * height_of(lift, point.z / tile.z);
   float width = point.z / tile.z;
   // The gutter allows for the normal offset, but a far camera's uncertainty can be many texels.
-  float edge = tile.z + 1.5 * abs(normal_offset);
+  float edge = tile.z + 1.5 * abs(lift.texels);
   vec2 from_centre = clamp(tile.z * point.xy / point.z, -edge, edge);
   return Site(tile.xy + from_centre, point, normal, vec3(width, 0.0, 0.0), vec3(0.0, width, 0.0));
 }

@@ -93,6 +93,7 @@ std::string uniform_notes(const Spec& spec, const Tuning& tuning) {
   row(!cube, "tiles",
       fmt::format("For each face: the centre of its tile in texels, then {}", spec.size / 2.0));
   row(true, "normal_offset", fmt::format("{}", tuning.normal));
+  row(spec.plane == Plane::on, "grazing_offset", fmt::format("{}", tuning.grazing));
   row(true, "depth_bias", fmt::format("({}, {})", 1 - bias.relative, bias.constant));
   row(true, "position_error", "(0, 0) with exact positions; see its comment otherwise");
   row(true, "camera_position`, `clip_from_camera`, `camera_from_light`, `light_falloff",

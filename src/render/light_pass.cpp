@@ -49,6 +49,7 @@ void LightPass::set_uniforms(const gl::Program& program, const Job& job, bool sh
   program.set("depth_bias", glm::vec2(1 - bias.relative, bias.constant));
   program.set("position_error", bias.position_error);
   program.set("normal_offset", tuning_.normal);
+  program.set("grazing_offset", tuning_.grazing);
   maps_.bind(program, light, job.plan);
 }
 

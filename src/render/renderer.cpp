@@ -18,11 +18,12 @@ namespace {
 /// with, and spends several times as long on depth alone; but someone who has edited the casters' shaders
 /// wants them run.
 Spec with_raster(Spec spec, Device::State& device) {
-  const bool edited = device.shaders(spec.shaders).edits("caster/");
+  const ShaderSet& shaders = device.shaders(spec.shaders);
+  const bool edited = shaders.edits("caster/") || shaders.edits("depth/");
   if (spec.raster == Raster::cpu && edited) {
-    throw InputError(
-        fmt::format("technique \"{}\": raster=cpu would not run the edited shaders of caster/; set raster=gl",
-                    spec.text));
+    throw InputError(fmt::format(
+        "technique \"{}\": raster=cpu would not run the edited shaders of caster/ and depth/; set raster=gl",
+        spec.text));
   }
   if (spec.raster == Raster::automatic)
     spec.raster =

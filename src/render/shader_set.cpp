@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
+#include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/hash.hpp"
 
@@ -12,6 +15,11 @@ const std::map<std::string_view, std::string_view>& built_in_shaders();
 ShaderSet::ShaderSet(const std::filesystem::path& folder) {
   std::string all;
   for (const auto& [name, text] : built_in_shaders()) {
+    if (!folder.empty() && is_directory(folder) && !exists(folder / name)) {
+      throw InputError(
+          fmt::format("{} has no {}; if it is from another release, copy shaders/ afresh and redo your edits",
+                      folder.string(), name));
+    }
     gl::SourceFile& file = files_[std::string(name)];
     file = folder.empty() ? gl::SourceFile{"shaders/" + std::string(name), std::string(text)}
                           : read_shader(folder / name);

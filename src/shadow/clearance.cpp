@@ -40,13 +40,8 @@ float Clearance::around(glm::vec3 point, Among among, float limit) const {
     return false;
   };
   const auto visit_triangle = [&](std::uint32_t index) {
-    const Bounds box = bounds_of_run(scene_, index, index + 1);
-    if (!must_open(box)) return;
-    const glm::uvec3 corners = scene_.triangles[index];
-    const float distance = distance_to(
-        std::array{scene_.positions[corners.x], scene_.positions[corners.y], scene_.positions[corners.z]},
-        point);
-    if (distance > 2e-7F * farthest_distance(box, glm::vec3(0))) room = std::min(room, distance);
+    if (must_open(bounds_of_run(scene_, index, index + 1)))
+      room = std::min(room, room_before(corners_of(scene_, scene_.triangles[index]), point));
   };
 
   for (std::size_t index = 0; index < scene_.parts.size(); ++index) {

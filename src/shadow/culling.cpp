@@ -5,6 +5,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "shadow/distance.hpp"
 #include "shadow/face_box.hpp"
 #include "shadow/shell.hpp"
 #include "shadow/sieve.hpp"
@@ -111,6 +112,9 @@ class Picker {
   }
 
   void sort_large(const LargeTriangle& triangle, Area backs_needed) {
+    if (triangle.depth == 0 &&
+        std::isinf(room_before(corners_of(job_.scene, triangle.vertices), job_.light.position)))
+      return;
     const auto& [a, b, c] = triangle.corners;
     const bool back = glm::dot(glm::dvec3(a), glm::cross(glm::dvec3(b - a), glm::dvec3(c - a))) < 0;
     if (back && backs_needed != everywhere && !meet(backs_needed, triangle.area)) {

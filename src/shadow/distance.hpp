@@ -40,4 +40,17 @@ inline float distance_to(const std::array<glm::vec3, 3>& triangle, glm::vec3 poi
       std::sqrt(std::isinf(squared) ? height * height / glm::dot(normal, normal) : squared));
 }
 
+/// The same, but infinite too if the point lies on it to within rounding: from there it is seen edge-on, and
+/// hides nothing.
+inline float room_before(const std::array<glm::vec3, 3>& triangle, glm::vec3 point) {
+  const float distance = distance_to(triangle, point);
+  const glm::vec3 reach =
+      glm::max(glm::max(glm::abs(triangle[0]), glm::abs(triangle[1])), glm::abs(triangle[2]));
+  return distance > 2e-7F * glm::length(reach) ? distance : std::numeric_limits<float>::infinity();
+}
+
+inline std::array<glm::vec3, 3> corners_of(const Scene& scene, glm::uvec3 triangle) {
+  return {scene.positions[triangle.x], scene.positions[triangle.y], scene.positions[triangle.z]};
+}
+
 }  // namespace omnishadow

@@ -41,12 +41,17 @@ Tuning resolve_tuning(const Spec& spec, const FilterShape& filter) {
   // that on the receiver's own plane, and the whole reach where a tap crosses an inside corner on to another
   // plane.
   const float spread = filter.nearest ? 0.5F : 1.F;
-  const bool plane = spec.plane == Plane::on;  // It covers most of the spread, but no corner.
-  Tuning tuning{.slope = spec.slope.value_or((plane ? 0.6F : 1.5F) * spread + 1.25F * filter.reach),
-                .normal = spec.normal.value_or(0.2F + 0.1F * spread),
-                .pull = spec.bias ? 0 : (plane ? 0.25F : 0.5F) + spread};
+  const Tuning usual =
+      spec.plane == Plane::on
+          ? Tuning{.slope = 0.5F + 0.5F * spread, .normal = 0.05F, .grazing = 0.35F, .pull = 0.25F + spread}
+          : Tuning{.slope = 1.5F * spread, .normal = 0.2F + 0.1F * spread, .pull = 0.5F + spread};
+  Tuning tuning{.slope = spec.slope.value_or(usual.slope + 1.25F * filter.reach),
+                .normal = spec.normal.value_or(usual.normal),
+                .grazing = usual.grazing,
+                .pull = spec.bias ? 0 : usual.pull};
   // Near a face's corner, a step along the normal moves a point by up to root 2 times as many texels.
-  tuning.footprint = static_cast<int>(std::ceil(filter.reach + spread + 1.5F * std::abs(tuning.normal)));
+  tuning.footprint =
+      static_cast<int>(std::ceil(filter.reach + spread + 1.5F * (std::abs(tuning.normal) + tuning.grazing)));
   tuning.gutter = spec.storage == Storage::cube ? 0 : spec.gutter.value_or(tuning.footprint);
   return tuning;
 }

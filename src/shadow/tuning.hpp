@@ -22,6 +22,7 @@ FilterShape read_filter_shape(std::string_view source, std::string_view file);
 struct Tuning {
   float slope = 0;
   float normal = 0;
+  float grazing = 0;  ///< With `plane=on`, what is added to `normal` under a grazing light.
   float pull = 0;     ///< Towards the light; it is what `bias=auto` means, and spares inside corners.
   int footprint = 0;  ///< Texels from a receiver to the farthest one that its lookup may read.
   int gutter = 0;

@@ -81,6 +81,19 @@ TEST(Bias, ThePlanesBiasLeavesAShadowWhereItIs) {
   }
 }
 
+TEST(Bias, AGrazingLightDoesNotPassAWall) {
+  Device device({});
+  for (int step = 0; step < 8; ++step) {
+    Trial trial(device, fmt::format(R"(
+      camera = {{position = [0.6, 1, 0], target = [0.6, 0, 0], up = [0, 0, -1], fov = 34, size = [160, 90]}}
+      light = [{{position = [-10, {}, 0]}}]
+      object = [{{shape = "plane", scale = 40}}, {{shape = "box", position = [0, 1, 0], scale = [0.1, 2, 3]}}])",
+                                    0.15 + 0.1 * step));
+    ASSERT_EQ(trial.score("none").error, 1);
+    EXPECT_LE(trial.score("fast").error, trial.score("cube-passes").error + 0.01) << step;
+  }
+}
+
 TEST(Bias, WithoutAGutterAWideFilterShowsSeams) {
   Device device({});
   Trial room(device, empty_room);

@@ -124,8 +124,9 @@ TEST(Fast, DrawsOnTheCpuOnlyWhereThatDoesWhatWasAsked) {
 
   const std::filesystem::path copy =
       std::filesystem::path(testing::TempDir()) / fmt::format("casters-{}", getpid());
-  for (const auto& [file, on_gl] : {std::pair{"lighting.frag", false}, {"caster/project.glsl", true}}) {
-    const std::filesystem::path folder = copy / (on_gl ? "casters" : "others");
+  for (const auto& [file, on_gl] :
+       {std::pair{"lighting.frag", false}, {"caster/project.glsl", true}, {"depth/native.glsl", true}}) {
+    const std::filesystem::path folder = copy / std::filesystem::path(file).stem();
     create_directories(folder);
     std::filesystem::copy(OMNISHADOW_SOURCE_DIR "/shaders", folder, std::filesystem::copy_options::recursive);
     write_file(folder / file, read_file(folder / file) + "// Edited.\n");
@@ -181,6 +182,20 @@ TEST(Fast, ALightOnAClosedMeshDoesNotShineThroughIt) {
                                     place));
     ASSERT_GT(trial.score("none").error, 0.2) << place;
     EXPECT_LT(trial.score("fast").error, trial.score("cube-passes").error + 0.001) << place;
+  }
+}
+
+TEST(Fast, ASheetThatTheLightLiesOnHidesNothing) {
+  Device device({});
+  for (const char* height : {"0", "1e-7", "-1e-7"}) {
+    Trial trial(device, fmt::format(R"(
+      camera = {{position = [4, 3, 6], target = [0, 0, 0], size = [160, 90]}}
+      light = [{{position = [0, {}, 0]}}]
+      object = [{{shape = "plane", scale = 2, rotation = [33, 0, 0]}}, {{shape = "box", scale = 20}},
+                {{shape = "sphere", position = [-2, -1, -2]}}])",
+                                    height));
+    for (const char* spec : {"fast", "fast:raster=gl"})
+      EXPECT_LT(trial.score(spec).error, 0.002) << height << spec;
   }
 }
 
