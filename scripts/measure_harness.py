@@ -2,7 +2,7 @@
 """Measures the harness itself, through its command line. Run it on a quiet machine, after scripts/test.
 
   driver   the share of `validate` that is spent in the GL driver (needs linux-perf)
-  golden   `golden` against a bare mesh load, Embree build and trace
+  golden   `golden` against a bare mesh load, Embree build and trace (needs it too)
   scale    time and peak memory up to 10 million triangles, and up to 4K
 """
 
@@ -36,18 +36,24 @@ def measure(command: list[str | Path], work: Path) -> tuple[float, int]:
     return time.perf_counter() - began, usage.ru_maxrss * 1024
 
 
-def driver_share(work: Path) -> None:
-    measure([PROGRAM, "validate"], work)  # Fills the driver's shader cache, which is the harder case.
-    shutil.rmtree(work / "out")
-    seconds, _ = measure([PROGRAM, "validate"], work)
-    shutil.rmtree(work / "out")
-    measure(["perf", "record", "-q", "-F", "499", "--call-graph", "dwarf,2048", PROGRAM, "validate"], work)
+def cpu_samples(command: list[str | Path], work: Path) -> Counter[str]:
+    """How often the command is found in the "driver", and in the "harness"."""
+    measure(["perf", "record", "-q", "-F", "499", "--call-graph", "dwarf,2048", *command], work)
     script = ["perf", "script", "--fields", "ip,dso", "--no-inline"]
     samples: Counter[str] = Counter()
     for stack in subprocess.check_output(script, cwd=work, text=True).strip().split("\n\n"):
         # Time in the kernel or libc goes to whoever called it, and to the harness if that is not known.
         caller = next((frame for frame in stack.strip().splitlines() if not SHARED.search(frame)), "")
         samples["driver" if DRIVER.search(caller) else "harness"] += 1
+    return samples
+
+
+def driver_share(work: Path) -> None:
+    measure([PROGRAM, "validate"], work)  # Fills the driver's shader cache, which is the harder case.
+    shutil.rmtree(work / "out")
+    seconds, _ = measure([PROGRAM, "validate"], work)
+    shutil.rmtree(work / "out")
+    samples = cpu_samples([PROGRAM, "validate"], work)
     outside = samples["harness"] / samples.total()
     print(f"validate: {seconds:.1f} s, with {outside:.1%} of its CPU time outside the driver")
 
@@ -67,6 +73,16 @@ def golden_cost(scene: str, work: Path) -> None:
     bare = statistics.median(next(iter(times.values())))
     for name, seconds in times.items():
         print(f"{name}: {statistics.median(seconds) * 1000:.0f} ms, {statistics.median(seconds) / bare:.2f} times bare")
+
+    first, *_, last = commands.values()
+    bare_samples: Counter[str] = Counter()
+    samples: Counter[str] = Counter()
+    for _ in range(5):
+        shutil.rmtree(work / "new")
+        bare_samples += cpu_samples(first, work)
+        samples += cpu_samples(last, work)
+    for side, count in samples.items():
+        print(f"    its CPU time in the {side}: {count / bare_samples.total():.2f} times all of bare's")
 
 
 def write_hills(work: Path, side: int) -> int:
