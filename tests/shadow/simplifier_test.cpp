@@ -21,7 +21,7 @@ TEST(Simplifier, ASphereStraysByItsDeepestChord) {
     object = [{shape = "sphere", scale = 2, segments = 96}])",
                                   "ball.toml");
   LocalMesh mesh(scene, scene.triangles);
-  const auto deepest = [&] {
+  const auto sag = [&] {
     float least = 1;
     for (std::size_t at = 0; at < mesh.indices.size(); at += 3) {
       const auto corner = [&](std::size_t index) { return mesh.positions[mesh.indices[at + index]]; };
@@ -34,12 +34,12 @@ TEST(Simplifier, ASphereStraysByItsDeepestChord) {
     }
     return 1 - least;
   };
-  const float at_first = deepest();
+  const float at_first = sag();
   int levels = 0;
   simplify_by_halves(mesh, false, [&](float error) {
     ++levels;
-    EXPECT_GT(1.1 * error, deepest() - at_first) << levels;
-    EXPECT_LT(error, 3 * deepest()) << levels;
+    EXPECT_GT(1.1 * error, sag() - at_first) << levels;
+    EXPECT_LT(error, 3 * sag()) << levels;
   });
   EXPECT_GE(levels, 5);
 }
