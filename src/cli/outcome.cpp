@@ -63,8 +63,9 @@ int publish(Findings findings, const Options& options, const Presentation& prese
 }
 
 int publish(Findings findings, const Options& options) {
-  return publish(std::move(findings), options,
-                 {result_json, [](const RunResult& run, bool color) { return terminal_report({run}, color); }});
+  return publish(std::move(findings), options, {result_json, [](const RunResult& run, bool color) {
+                                                  return terminal_report({run}, color);
+                                                }});
 }
 
 void refuse_none(const std::vector<std::string>& techniques) {
