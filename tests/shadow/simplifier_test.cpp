@@ -74,8 +74,8 @@ TEST(TriangleTree, GivesUpAmongSliversThatCross) {
   }
   const TriangleTree tree(positions, indices);
   EXPECT_NEAR(tree.reach_to(std::array{glm::vec3(0.5, 0, 2)}, 1).value_or(0), 2.1, 0.1);
-  std::vector<glm::vec3> points;
-  for (int index = 0; index < 1000; ++index) points.emplace_back(5 + index * 37 % 1000 / 1000.0, 5, 0);
+  std::vector<glm::vec3> points(1000);
+  for (int index = 0; index < 1000; ++index) points[index] = {5 + index * 37 % 1000 / 1000.0, 5, 0};
   EXPECT_FALSE(tree.reach_to(points, 1e-4F));
 }
 
