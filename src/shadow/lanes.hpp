@@ -30,13 +30,22 @@ constexpr int lanes = hn::MaxLanes(Reals());
 
 HWY_INLINE Lanes all(float value) { return hn::Set(Reals(), value); }
 HWY_INLINE IntLanes all_ints(int value) { return hn::Set(Ints(), value); }
-HWY_INLINE Lanes counting_from(float first) { return hn::Iota(Reals(), 0) + all(first); }
 HWY_INLINE Lanes load(const float* values) { return hn::LoadU(Reals(), values); }
 HWY_INLINE IntLanes load(const std::int32_t* values) { return hn::LoadU(Ints(), values); }
 HWY_INLINE void store(Lanes values, float* to) { hn::StoreU(values, Reals(), to); }
 HWY_INLINE void store(IntLanes values, std::int32_t* to) { hn::StoreU(values, Ints(), to); }
 HWY_INLINE float least_of(Lanes values) { return hn::GetLane(hn::MinOfLanes(Reals(), values)); }
 HWY_INLINE float most_of(Lanes values) { return hn::GetLane(hn::MaxOfLanes(Reals(), values)); }
+
+/// Highway's Iota and FirstN fill memory lane by lane, and the load that follows stalls.
+HWY_INLINE IntLanes lane_numbers() {
+  static constexpr std::array<std::int32_t, 16> numbers{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return load(numbers.data());
+}
+HWY_INLINE Lanes counting_from(float first) { return hn::ConvertTo(Reals(), lane_numbers()) + all(first); }
+HWY_INLINE LaneMask first_lanes(int count) {
+  return hn::RebindMask(Reals(), lane_numbers() < all_ints(count));
+}
 
 /// Rounds down to a whole number from 0 to `most`.
 HWY_INLINE Lanes floor_within(Lanes value, Lanes most) { return hn::Floor(Min(Max(value, all(0)), most)); }

@@ -164,7 +164,7 @@ HWY_INLINE void scan(const Levels& levels, const ScanBatch* batches, std::span<c
         run += lanes;
         nearness = start + columns * per_column;
       }
-      lower(run, IfThenElse(hn::FirstN(Ints(), count), levels(nearness), all_ints(deepest)));
+      lower(run, IfThenElse(lane_numbers() < all_ints(count), levels(nearness), all_ints(deepest)));
     }
   }
 }
@@ -175,7 +175,7 @@ void set_up_batch(const Canvas& canvas, const glm::vec3* positions, std::span<co
                   ScanBatch& batch) {
   const int count = static_cast<int>(triangles.size());
   for (int lane = 0; lane < count; lane += lanes) {
-    const IntLanes numbers = Min(hn::Iota(Ints(), 0) + all_ints(lane), all_ints(count - 1));
+    const IntLanes numbers = Min(lane_numbers() + all_ints(lane), all_ints(count - 1));
     const auto corner = [&](int index) {
       const auto* indices = reinterpret_cast<const std::int32_t*>(triangles.data()) + index;
       const Points world = gather(positions, hn::GatherIndex(Ints(), indices, numbers + numbers + numbers));

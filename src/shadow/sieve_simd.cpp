@@ -99,7 +99,7 @@ HWY_INLINE void judge(const Sieve& sieve, const std::array<Points, 3>& on_map, A
                                  And(low.x <= all(backs_needed.z), low.y <= all(backs_needed.w)));
   const LaneMask covers = And(
       on_tile, Or(Max(columns, rows) > all(2), holds_a_centre(on_map, twice_area, first_column, first_row)));
-  const LaneMask real = hn::FirstN(Reals(), count - first);
+  const LaneMask real = first_lanes(count - first);
   LaneMask large = AndNot(small, real);
   if (sieve.drops) large = And(large, Or(And(ahead, on_tile), AndNot(ahead, high.z > all(0))));
 

@@ -24,7 +24,7 @@ bool touch(const Umbrae& umbrae, const FaceReceiver& receiver, glm::vec3 light) 
     const auto side = [&](int index) HWY_ATTR { return load(&umbrae.areas[index][first]); };
     LaneMask falls = And(And(And(side(0) <= all(read.z), side(1) <= all(read.w)),
                              And(side(2) >= all(read.x), side(3) >= all(read.y))),
-                         hn::FirstN(Reals(), umbrae.count - first));
+                         first_lanes(umbrae.count - first));
     if (hn::AllFalse(Reals(), falls)) continue;
     falls = And(falls, most(load(umbrae.planes[3], first)) > behind);
     for (int edge = 0; edge < 3 && !hn::AllFalse(Reals(), falls); ++edge) {
