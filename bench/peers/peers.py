@@ -16,6 +16,7 @@ Json = dict[str, Any]
 HERE = Path(__file__).resolve().parent
 BASELINE = "cube-passes"
 FLOOR = "none"
+LEAST_FRAMES = 5  # In a turn of ours, which must also load the scene and prepare each technique.
 
 # What the engines draw with; README.md says why. `near` is a share of the light's range, and `normal` is in texels.
 SETTINGS: Json = {"size": 1024, "depth_bits": 16, "near": 0.003, "casts": "both", "slope": 1, "normal": 0.45}
@@ -72,6 +73,7 @@ class Contest:
         self.entries: dict[str, Entry] = {}
         self.settings: Json = SETTINGS | options.set
         self.renderer = ""
+        self.patience = 1.0
         shutil.rmtree(folder / "export", ignore_errors=True)
         self.omnishadow("export", "scene", scene, "--out", folder / "export")
         (self.glb,) = (folder / "export").glob("*.glb")
@@ -122,9 +124,10 @@ class Contest:
         answer = engine.draw(self.glb, self.settings, self.folder / "timed.png", self.options.seconds)
         entry.costs.append(median(on - off for on, off in zip(answer["on"], answer["off"])))
 
-    def time_presets(self, techniques: list[str]) -> None:
+    def bench(self, techniques: list[str]) -> dict[tuple[str, str], list[float]]:
+        """The milliseconds of each spec and phase, round by round."""
         specs = [word for technique in [*techniques, FLOOR] for word in ("-t", self.spec(technique))]
-        seconds = self.options.seconds * (len(techniques) + 1)
+        seconds = self.patience * self.options.seconds * (len(techniques) + 1)
         result = json.loads(
             self.omnishadow("bench", self.scene, *specs, "--time", seconds, "--json", "--out", self.folder / "bench")
         )
@@ -134,6 +137,11 @@ class Contest:
             if run["run_type"] == "iteration":
                 spec, phase = run["run_name"].removeprefix(result["results"][0]["scene"] + "/").rsplit("/", 1)
                 times[spec, phase].append(run["real_time"])
+        return times
+
+    def time_presets(self, techniques: list[str]) -> None:
+        while len((times := self.bench(techniques))[FLOOR, "frame"]) < LEAST_FRAMES:
+            self.patience *= 1.5
         for technique in techniques:
             spec, entry = self.spec(technique), self.entries[technique]
             entry.costs.append(median(on - off for on, off in zip(times[spec, "frame"], times[FLOOR, "frame"])))
