@@ -24,7 +24,6 @@ LightPass::LightPass(Stage::State& stage, const Spec& spec, const Tuning& tuning
   // Built now, so that a broken lookup fails even in a scene that never runs it.
   if (spec.storage == Storage::none) return;
   programs({darkness, {}, Output::mask}, true);
-  if (spec.needs_receivers()) away_ = &stage.device.program(recipes.away());
 }
 
 const ProgramPair& LightPass::programs(const Job& job, bool shadows) {
@@ -72,12 +71,17 @@ Cover LightPass::cover_of(const Job& job) const {
   if (plan.binned && (job.lead || job.output == Output::mask)) return cover_in_bins(plan.cells, screen_.size);
   const Shade least = job.lead ? Shade::unreached : plan.binned ? Shade::away : Shade::lit;
   return {merge_cells(plan.cells, screen_.size, least, Shade::lit),
+          merge_cells(plan.cells, screen_.size, Shade::dark, Shade::dark),
           merge_cells(plan.cells, screen_.size, Shade::shadowed, Shade::shadowed)};
 }
 
 void LightPass::draw_deferred(const Job& job, Counters& counters) {
   const Cover cover = cover_of(job);
   if (job.output != Output::mask) draw_rects(job, cover.plain, false, counters);  // A mask is cleared to lit.
+  Light dimmed = job.light;
+  dimmed.intensity *= 1 - stage_.scene.shadow_strength;
+  if (job.output == Output::mask || job.lead || dimmed.intensity != 0)
+    draw_rects({dimmed, job.plan, job.output, job.lead}, cover.dark, false, counters);
   draw_rects(job, cover.lookup, true, counters);
 }
 
@@ -98,11 +102,8 @@ void LightPass::draw_mask(const FramePlan& frame, int light, bool whole, Counter
              counters);
   if (forward_ || !shadows || !job.plan.cells.empty() || (whole && job.plan.reach != screen_))
     clear_target(1.F, {});
-  if (away_ != nullptr && job.light.shadows && !job.plan.cells.empty()) {
-    away_->use();
-    stage_.device.cover(merge_cells(job.plan.cells, screen_.size, Shade::away, Shade::away), screen_.size,
-                        counters);
-  }
+  if (job.light.shadows && !job.plan.cells.empty() && !forward_ && spec_.storage != Storage::none)
+    draw_rects(job, merge_cells(job.plan.cells, screen_.size, Shade::away, Shade::away), false, counters);
   if (!shadows) return;
   if (forward_) {
     const AtEqualDepth equal_depth;

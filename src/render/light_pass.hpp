@@ -41,7 +41,6 @@ class LightPass {
   const ShadowMaps& maps_;
   bool forward_;
   Rect screen_;
-  const gl::Program* away_ = nullptr;
   std::map<ReceiverVariant, ProgramPair> programs_;
 };
 

@@ -50,7 +50,14 @@ Image preview_shadow_maps(Stage::State& stage, const Recipes& recipes, const Sha
       program.set("source_step", step);
       program.set("source_origin", glm::vec2(from.origin) / page - glm::vec2(to.origin) * step);
       program.set("face", face);
-      stage.device.cover(std::array{to}, target.size(), unused);
+      std::vector<Rect> drawn = bands_of(plan, face);
+      const auto placed = [&](glm::ivec2 texel) {
+        return to.origin + glm::ivec2(glm::round(glm::dvec2(texel * to.size) / glm::dvec2(from.size)));
+      };
+      for (Rect& band : drawn)
+        band = {placed(band.origin), placed(band.origin + band.size) - placed(band.origin)};
+      std::erase_if(drawn, std::mem_fn(&Rect::empty));
+      stage.device.cover(drawn, target.size(), unused);
     }
     maps.set_readable(plan.page, false);
   }

@@ -77,10 +77,6 @@ gl::ProgramSource Recipes::gbuffer(bool cutout) const {
                  "camera/gbuffer.glsl", "camera/gbuffer.frag"})};
 }
 
-gl::ProgramSource Recipes::away() const {
-  return {stage(GL_VERTEX_SHADER, {}, {"screen.vert"}), stage(GL_FRAGMENT_SHADER, {}, {"away.frag"})};
-}
-
 gl::ProgramSource Recipes::caster(bool cutout) const {
   const bool native = is_native(spec_.depth);
   const bool cube = spec_.storage == Storage::cube;

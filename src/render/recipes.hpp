@@ -36,7 +36,6 @@ class Recipes {
   bool blends_by_hand() const;
 
   gl::ProgramSource gbuffer(bool cutout) const;
-  gl::ProgramSource away() const;
   gl::ProgramSource caster(bool cutout) const;
   gl::ProgramSource receiver(const ReceiverVariant& variant, bool cutout) const;
   gl::ProgramSource preview() const;

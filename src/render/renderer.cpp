@@ -32,6 +32,10 @@ Spec with_raster(Spec spec, Device::State& device) {
   // A set offset counts in other units.
   if (spec.raster == Raster::cpu && spec.depth == Depth::automatic && spec.size <= 4096 && !spec.offset)
     spec.depth = Depth::log16;
+  // A probe reads the four texels round a pixel, and must not hide what someone has written.
+  const bool one_tap =
+      (spec.filter == "bilinear" || spec.filter == "hard") && std::abs(spec.normal.value_or(0)) <= 0.5F;
+  if (spec.raster != Raster::cpu || !one_tap || spec.gutter || shaders.edits("")) spec.probe = Probing::off;
   return spec;
 }
 

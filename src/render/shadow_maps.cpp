@@ -101,10 +101,12 @@ void ShadowMaps::clear_tiles(std::vector<Rect> tiles) const {
   }
 }
 
-void ShadowMaps::write(int page, const Rect& area, const std::uint16_t* texels) const {
+void ShadowMaps::write(int page, const Rect& area, DepthRows rows) const {
   pages_[page].bind(shadow_unit);
+  glPixelStorei(GL_UNPACK_ROW_LENGTH, rows.stride);
   glTexSubImage2D(GL_TEXTURE_2D, 0, area.origin.x, area.origin.y, area.size.x, area.size.y,
-                  gl::depth16.layout, gl::depth16.type, texels);
+                  gl::depth16.layout, gl::depth16.type, rows.texels);
+  glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 
 void ShadowMaps::spoil() const {

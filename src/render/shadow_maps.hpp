@@ -6,6 +6,7 @@
 #include "gl/objects.hpp"
 #include "gl/program.hpp"
 #include "shadow/layout.hpp"
+#include "shadow/scan.hpp"
 #include "shadow/tuning.hpp"
 
 namespace omnishadow {
@@ -36,7 +37,7 @@ class ShadowMaps {
   void clear_tiles(std::vector<Rect> tiles) const;
   void clear_all() const;
   /// Replaces a rectangle of a page of 16-bit depth.
-  void write(int page, const Rect& area, const std::uint16_t* texels) const;
+  void write(int page, const Rect& area, DepthRows rows) const;
 
   /// Fills every page with the nearest depth, which shadows everything.
   void spoil() const;

@@ -4,7 +4,9 @@
 #include <bit>
 
 #include "render/commands.hpp"
+#include "shadow/probe.hpp"
 #include "shadow/raster.hpp"
+#include "shadow/view.hpp"
 
 namespace omnishadow {
 namespace {
@@ -30,13 +32,25 @@ ShadowPass::ShadowPass(Stage::State& stage, const Spec& spec, const Tuning& tuni
   stage.buffers.describe(picked_array_, picked_triangles_);
 }
 
-void ShadowPass::upload_opaque(const FramePlan& frame, Counters& counters) const {
-  rasterise(stage_.scene, frame, {tuning_.slope, depth_offset(spec_, frame.depth)},
-            [&](int page, const Rect& area, const std::uint16_t* texels) {
-              maps_.write(page, area, texels);
-              counters.storage_bytes += area.area() * texel_bytes(frame.depth);
-              counters.attachment_bytes += area.area() * texel_bytes(frame.depth);
-            });
+void ShadowPass::upload_opaque(FramePlan& frame, Counters& counters) const {
+  const Scene& scene = stage_.scene;
+  const glm::ivec2 grid = cell_grid(scene.camera.size);
+  CellVerdicts verdicts(frame);
+  const auto upload = [&](int page, const Rect& area, DepthRows rows) {
+    maps_.write(page, area, rows);
+    counters.storage_bytes += area.area() * texel_bytes(frame.depth);
+    counters.attachment_bytes += area.area() * texel_bytes(frame.depth);
+  };
+  const auto probe = [&](int index, int face, const Canvas& canvas, DepthRows rows) {
+    const Light& light = scene.lights[index];
+    const LookupBias bias =
+        lookup_bias(spec_, tuning_, scene.camera, light, stage_.device.context.features().subpixel_bits);
+    verdicts.probe(index, face,
+                   {canvas, rows, scene.camera.position, ray_from_pixel(scene.camera), light.range, bias,
+                    stage_.sight.depths, grid.x});
+  };
+  rasterise(scene, frame, {tuning_.slope, depth_offset(spec_, frame.depth)}, upload, probe);
+  verdicts.settle(grid);
   for (const LightPlan& plan : frame.lights) {
     for (const Draw& draw : plan.draws) {
       if (draw.cutout_part == Draw::opaque) counters.triangles += draw.triangle_count;
@@ -44,7 +58,7 @@ void ShadowPass::upload_opaque(const FramePlan& frame, Counters& counters) const
   }
 }
 
-void ShadowPass::draw(const FramePlan& frame, Counters& counters) const {
+void ShadowPass::draw(FramePlan& frame, Counters& counters) const {
   const bool uploaded = spec_.raster == Raster::cpu && texel_bytes(frame.depth) == 2;
   if (uploaded) upload_opaque(frame, counters);
   if (uploaded && std::ranges::none_of(frame.lights, has_cutouts)) return;

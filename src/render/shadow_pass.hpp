@@ -12,11 +12,12 @@ class ShadowPass {
   ShadowPass(Stage::State& stage, const Spec& spec, const Tuning& tuning, const Recipes& recipes,
              const ShadowMaps& maps);
 
-  void draw(const FramePlan& frame, Counters& counters) const;
+  /// Also settles the plan's probes.
+  void draw(FramePlan& frame, Counters& counters) const;
 
  private:
   /// Fills the tiles with the opaque casters, drawn on the CPU.
-  void upload_opaque(const FramePlan& frame, Counters& counters) const;
+  void upload_opaque(FramePlan& frame, Counters& counters) const;
   void start_page(const FramePlan& frame, int page, int face, Counters& counters) const;
   void draw_face(const Light& light, const LightPlan& plan, int face, bool cutouts_only,
                  Counters& counters) const;

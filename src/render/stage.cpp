@@ -133,8 +133,8 @@ std::span<const Receiver> Stage::State::read_receivers() {
   const auto read = [&](glm::ivec2 rows, std::span<glm::uvec2> texels, int row_length) {
     gbuffer_target.read_rows(gl::rg32ui, rows, std::as_writable_bytes(texels), row_length);
   };
-  find_receivers(scene.camera, least_depth, read, receivers);
-  return receivers;
+  find_receivers(scene.camera, least_depth, read, sight);
+  return sight.receivers;
 }
 
 Image Stage::State::read_mask() {

@@ -46,7 +46,7 @@ struct Stage::State {
   float least_depth = 1;  ///< Short of the camera's near plane; the G-buffer's depths count from it.
   glm::mat4 clip_from_view{1};
   std::map<bool, std::vector<Caster>> casters;  ///< With and without simplified levels.
-  std::vector<Receiver> receivers;
+  Sight sight;
 
   gl::Texture depth_buffer;
   gl::Texture gbuffer;

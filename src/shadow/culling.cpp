@@ -18,8 +18,6 @@ constexpr float vast = 1e30F;
 const Area nowhere(vast, vast, -vast, -vast);
 const Area everywhere = -nowhere;
 
-bool meet(Area a, Area b) { return a.x <= b.z && a.y <= b.w && b.x <= a.z && b.y <= a.w; }
-
 Area united(Area a, Area b) {
   return {std::min(a.x, b.x), std::min(a.y, b.y), std::max(a.z, b.z), std::max(a.w, b.w)};
 }
@@ -63,7 +61,9 @@ class Picker {
 
   void add(const Candidate& candidate) {
     const bool tested = spec_.cull != Cull::none || spec_.occlusion == Occlusion::on;
-    if (!tested || may_matter(candidate.slopes)) add_caster(*candidate.caster, *candidate.level);
+    if (tested && !may_matter(candidate.slopes)) return;
+    add_caster(*candidate.caster, *candidate.level);
+    if (candidate.caster->cutout_part != Draw::opaque) picked_.cutouts.add(candidate.slopes);
   }
 
  private:
@@ -186,6 +186,7 @@ void find_candidates(const CullJob& job, std::span<const Caster* const> casters,
 void pick_triangles(const CullJob& job, std::span<const Candidate> candidates, Picked& picked) {
   picked.triangles.clear();
   picked.draws.clear();
+  picked.cutouts = {};
   picked.nearest = job.light.range;
   if (job.face.tile.empty()) return;
   thread_local FaceGrid grid;  // Only its memory is kept.

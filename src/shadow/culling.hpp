@@ -28,6 +28,7 @@ struct CullJob {
 struct Picked {
   std::vector<glm::uvec3> triangles;
   std::vector<Draw> draws;
+  Bounds cutouts;     ///< Round the slopes of those that have holes.
   float nearest = 0;  ///< Nothing that matters has a smaller depth.
 };
 

@@ -8,14 +8,6 @@
 
 namespace omnishadow {
 
-/// A rectangle on a tile, in texels from its origin: the least x and y, then the greatest.
-using Area = glm::vec4;
-
-/// Where a receiver's lookup reads, if that reaches `footprint` texels aside.
-inline Area area_read_by(const FaceReceiver& receiver, const FacePlan& face, float footprint) {
-  return {face.texel_of(receiver.slopes.low) - footprint, face.texel_of(receiver.slopes.high) + footprint};
-}
-
 /// A coarse grid over a face's tile, which knows where casters can still change what is seen, and where some
 /// have.
 struct FaceGrid {

@@ -66,4 +66,26 @@ FacePlan crop_face(const FacePlan& face, const FaceReceivers& receivers, std::sp
   return {{.size = end - first}, face.corner + first / face.density, face.density};
 }
 
+Rect texels_read_by(const FaceReceiver& receiver, const FacePlan& face, int footprint) {
+  const glm::vec2 last(face.tile.size - 1);
+  const glm::ivec4 ends(
+      glm::clamp(area_read_by(receiver, face, static_cast<float>(footprint)), Area(0), Area(last, last)));
+  return {{ends.x, ends.y}, {ends.z + 1 - ends.x, ends.w + 1 - ends.y}};
+}
+
+void trim_bands(const FacePlan& face, const FaceReceivers& receivers, std::span<const Shade> cells,
+                int footprint, std::span<Rect> bands) {
+  std::vector<glm::ivec2> ends(bands.size(), {face.tile.size.x, 0});
+  for (const FaceReceiver& receiver : receivers.items) {
+    if (cells[receiver.cell] != Shade::shadowed) continue;
+    const auto [origin, size] = texels_read_by(receiver, face, footprint);
+    for (int band = origin.y / band_rows; band * band_rows < origin.y + size.y; ++band)
+      ends[band] = {std::min(ends[band].x, origin.x), std::max(ends[band].y, origin.x + size.x)};
+  }
+  for (std::size_t band = 0; band < bands.size(); ++band) {
+    bands[band].origin.x = ends[band].x;
+    bands[band].size.x = std::max(0, ends[band].y - ends[band].x);
+  }
+}
+
 }  // namespace omnishadow

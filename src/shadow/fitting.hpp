@@ -34,6 +34,19 @@ struct FaceReceivers {
   float demand = 0;  ///< The density at which a texel is nowhere wider than a pixel.
 };
 
+/// A rectangle on a tile, in texels from its origin: the least x and y, then the greatest.
+using Area = glm::vec4;
+
+inline bool meet(Area a, Area b) { return a.x <= b.z && a.y <= b.w && b.x <= a.z && b.y <= a.w; }
+
+/// Where a receiver's lookup reads, if that reaches `footprint` texels aside.
+inline Area area_read_by(const FaceReceiver& receiver, const FacePlan& face, float footprint) {
+  return {face.texel_of(receiver.slopes.low) - footprint, face.texel_of(receiver.slopes.high) + footprint};
+}
+
+/// The texels of the tile that this touches.
+Rect texels_read_by(const FaceReceiver& receiver, const FacePlan& face, int footprint);
+
 /// Marks their cells too, as `Shade::shadowed` or `Shade::away`.
 std::vector<Reached> find_reached(std::span<const Receiver> receivers, const Light& light,
                                   std::span<Shade> cells);
@@ -49,5 +62,9 @@ FacePlan size_face(const FacePlan& whole, const FaceReceivers& receivers, const 
 /// The part of a face, on the same grid of texels, that is read by its receivers in shadowed cells.
 FacePlan crop_face(const FacePlan& face, const FaceReceivers& receivers, std::span<const Shade> cells,
                    const Tuning& tuning);
+
+/// Narrows each of a face's bands to what those receivers read, up to `footprint` texels aside.
+void trim_bands(const FacePlan& face, const FaceReceivers& receivers, std::span<const Shade> cells,
+                int footprint, std::span<Rect> bands);
 
 }  // namespace omnishadow

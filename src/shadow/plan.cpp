@@ -16,6 +16,15 @@ bool has_cutouts(const LightPlan& plan) {
   return std::ranges::any_of(plan.draws, [](const Draw& draw) { return draw.cutout_part != Draw::opaque; });
 }
 
+std::vector<Rect> bands_of(const LightPlan& plan, int face) {
+  if (!plan.bands[face].empty()) return plan.bands[face];
+  const glm::ivec2 size = plan.faces[face].tile.size;
+  std::vector<Rect> bands;
+  for (int top = 0; top < size.y; top += band_rows)
+    bands.push_back({{0, top}, {size.x, std::min(band_rows, size.y - top)}});
+  return bands;
+}
+
 void append_draw(std::vector<Draw>& draws, const Draw& draw) {
   if (!draws.empty()) {
     Draw& last = draws.back();

@@ -45,7 +45,8 @@ enum class Shade : std::uint8_t {
   unreached,
   away,      ///< All of it faces away from the light.
   lit,       ///< No caster can fall on it, so it needs no lookup.
-  shadowed,  ///< One may.
+  dark,      ///< All of it is in full shadow, so it needs none either.
+  shadowed,  ///< Some of it may be.
 };
 
 /// A run of triangles, and the faces that it is drawn to.
@@ -58,6 +59,14 @@ struct Draw {
   int cutout_part = opaque;  ///< The part whose cutout applies.
 };
 
+/// A cell to try against one face, once that is drawn.
+struct CellProbe {
+  int index = 0;
+  Rect texels;  ///< All that its lookups may read there, from the tile's origin; empty if it is in parts.
+  float nearest = 0;         ///< Its least depth there.
+  bool near_cutout = false;  ///< GL has yet to draw something that may shadow it.
+};
+
 struct LightPlan {
   Rect reach;                ///< The pixels that it may light. If empty, the light costs nothing.
   std::vector<Shade> cells;  ///< Row by row. Without them, all of its reach may be shadowed.
@@ -67,7 +76,18 @@ struct LightPlan {
   float near = 0;
   std::array<FacePlan, 6> faces;
   std::vector<Draw> draws;
+
+  // Where the CPU draws.
+  std::array<std::vector<Rect>, 6> bands;  ///< As `bands_of`, if they are narrower than their tiles.
+  std::array<std::vector<CellProbe>, 6> probes;
+  std::vector<Shade> exact_cells;  ///< If there are probes: `cells` before `simplify_cells`.
 };
+
+/// The rows of a tile that the CPU draws at once.
+constexpr int band_rows = 32;
+
+/// The part of a face's tile that is drawn in each `band_rows` of its rows, from the tile's origin.
+std::vector<Rect> bands_of(const LightPlan& plan, int face);
 
 /// What to draw for one frame, and where. The shadow pass and the lookup both read it.
 struct FramePlan {

@@ -7,6 +7,7 @@
 #include "base/parallel.hpp"
 #include "shadow/distance.hpp"
 #include "shadow/frustum.hpp"
+#include "shadow/probe.hpp"
 #include "shadow/view.hpp"
 
 namespace omnishadow {
@@ -60,6 +61,8 @@ void Planner::plan(std::span<const Receiver> receivers, FramePlan& frame) {
   for (std::size_t index = 0; index < work_.size() && spec_.depth == Depth::automatic; ++index) {
     if (!suits_16_bits(scene_.lights[index], work_[index], frame.lights[index])) frame.depth = Depth::d24;
   }
+  if (frame.depth != Depth::d24) return;
+  for (LightPlan& plan : frame.lights) plan.bands = {};  // GL draws this frame.
 }
 
 bool Planner::suits_16_bits(const Light& light, const Work& work, const LightPlan& plan) const {
@@ -158,16 +161,40 @@ void Planner::narrow_to_shadowed(const Work& work, LightPlan& plan) const {
       if (receiver.may_be_shadowed) plan.cells[receiver.cell] = Shade::shadowed;
     }
   }
+  const std::vector<Shade> probed =
+      spec_.probe == Probing::on ? cells_to_probe(work, plan) : std::vector<Shade>();
+  if (!probed.empty()) plan.exact_cells = plan.cells;
   const glm::ivec2 grid = cell_grid(scene_.camera.size);
   plan.binned = simplify_cells(plan.cells, grid);
-  const std::vector<Shade> read = plan.binned ? with_rim(plan.cells, grid.x) : plan.cells;
-  for (int index = 0; index < 6 && spec_.fit != Fit::none; ++index) {
-    // With nothing on it, a face needs only a few clear texels.
-    const bool bare = spec_.fit == Fit::size && work[index].picked.triangles.empty();
-    const FacePlan whole =
-        bare ? whole_face(std::min(least_face, spec_.size), tuning_.gutter) : work[index].whole;
-    plan.faces[index] = crop_face(whole, work[index].receivers, read, tuning_);
+  const std::vector<Shade> read = plan.binned ? with_rim(plan.cells, grid.x, Shade::shadowed) : plan.cells;
+  parallel_for(6, [&](std::size_t index) {
+    const FaceWork& own = work[index];
+    FacePlan& face = plan.faces[index];
+    if (spec_.fit != Fit::none) {
+      // With nothing on it, a face needs only a few clear texels.
+      const bool bare = spec_.fit == Fit::size && own.picked.triangles.empty();
+      const FacePlan whole = bare ? whole_face(std::min(least_face, spec_.size), tuning_.gutter) : own.whole;
+      face = crop_face(whole, own.receivers, read, tuning_);
+    }
+    if (spec_.raster != Raster::cpu || face.tile.empty()) return;
+    if (spec_.fit != Fit::none) {
+      plan.bands[index] = bands_of(plan, static_cast<int>(index));
+      trim_bands(face, own.receivers, read, tuning_.footprint, plan.bands[index]);
+    }
+    if (!probed.empty())
+      plan.probes[index] = list_probes(face, own.receivers, probed, tuning_.footprint, own.picked.cutouts);
+  });
+}
+
+std::vector<Shade> Planner::cells_to_probe(const Work& work, const LightPlan& plan) {
+  std::vector<Shade> cells = plan.cells;
+  for (const FaceWork& face : work) {
+    for (const FaceReceiver& receiver : face.receivers.items) {
+      if (receiver.slack * face.whole.density > 0.25F * receiver.slopes.low.z)
+        cells[receiver.cell] = Shade::lit;
+    }
   }
+  return cells;
 }
 
 void Planner::choose_parts(const Light& light, LightPlan& plan) const {

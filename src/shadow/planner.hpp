@@ -35,6 +35,8 @@ class Planner {
   void choose_triangles(const Light& light, Work& work, LightPlan& plan) const;
   /// Leaves the lookup, and the texels for it, only to the cells that a picked triangle may shadow.
   void narrow_to_shadowed(const Work& work, LightPlan& plan) const;
+  /// The cells, with none shadowed whose pixels' places are too uncertain to tell which texels they read.
+  static std::vector<Shade> cells_to_probe(const Work& work, const LightPlan& plan);
   CullJob cull_job(const Light& light, int face, Work& work, const LightPlan& plan) const;
 
   /// For `depth=auto`.

@@ -15,18 +15,19 @@ namespace {
 /// Makes receivers of cells, halving those that span a long way in depth.
 class CellSplitter {
  public:
-  CellSplitter(const Camera& camera, std::vector<Receiver>& receivers)
-      : camera_(camera), receivers_(receivers) {}
+  CellSplitter(const Camera& camera, std::span<CellDepths> depths, std::vector<Receiver>& receivers)
+      : camera_(camera), depths_(depths), receivers_(receivers) {}
 
   void add_cell(const CellTexels& texels, glm::ivec2 corner) {
     constexpr int most_splits = 3;
     const glm::ivec2 place = corner / cell_pixels;
     shared_ = {.cell = place.y * cell_grid(camera_.size).x + place.x};
     rays_[2] = picture_rays_ * glm::vec3(glm::vec2(corner) + 0.5F, 1);
-    const std::optional<glm::vec3> plane = unpack_cell(texels, depths_);
+    const std::optional<glm::vec3> plane = unpack_cell(texels, depths_[shared_.cell]);
     // Between pixels that are hardly wider than the noise, it would tilt the plane.
     flat_ = plane && pixel_ > 16 * depth_noise;
-    add(flat_ ? lay_flat(*plane) : span_of_cell(depths_, rays_, 0, std::numeric_limits<float>::infinity()),
+    add(flat_ ? lay_flat(*plane)
+              : span_of_cell(depths_[shared_.cell], rays_, 0, std::numeric_limits<float>::infinity()),
         most_splits);
   }
 
@@ -56,8 +57,8 @@ class CellSplitter {
     const float pixel = pixel_ * span.nearest;
     if (splits > 0 && span.farthest - span.nearest > 6 * cell_pixels * pixel) {
       const float middle = (span.nearest + span.farthest) / 2;
-      add(span_of_cell(depths_, rays_, 0.9999F * span.nearest, middle), splits - 1);
-      add(span_of_cell(depths_, rays_, middle, 1.0001F * span.farthest), splits - 1);
+      add(span_of_cell(depths_[shared_.cell], rays_, 0.9999F * span.nearest, middle), splits - 1);
+      add(span_of_cell(depths_[shared_.cell], rays_, middle, 1.0001F * span.farthest), splits - 1);
       return;
     }
     const float rounding = 4e-6F * span.farthest;
@@ -71,6 +72,7 @@ class CellSplitter {
   }
 
   const Camera& camera_;
+  std::span<CellDepths> depths_;
   std::vector<Receiver>& receivers_;
   glm::mat3 picture_rays_ = ray_from_pixel(camera_);
   float pixel_ = glm::length(picture_rays_[0]);
@@ -79,7 +81,6 @@ class CellSplitter {
   glm::mat3 rays_ = picture_rays_;
   bool flat_ = false;
   Receiver shared_;  ///< What its receivers have in common.
-  CellDepths depths_{};
 };
 
 /// Few enough rows of the picture to stay in a cache.
@@ -99,9 +100,10 @@ struct Strip {
 
 }  // namespace
 
-void find_receivers(const Camera& camera, float least_depth, const RowReader& read,
-                    std::vector<Receiver>& receivers) {
-  const int width = cell_grid(camera.size).x * cell_pixels;
+void find_receivers(const Camera& camera, float least_depth, const RowReader& read, Sight& sight) {
+  const glm::ivec2 grid = cell_grid(camera.size);
+  sight.depths.resize(static_cast<std::size_t>(grid.x) * grid.y);
+  const int width = grid.x * cell_pixels;
   std::vector<Strip> strips((camera.size.y + Strip::rows - 1) / Strip::rows);
   const auto rows_of = [&](std::size_t index) {
     const int top = static_cast<int>(index) * Strip::rows;
@@ -118,7 +120,7 @@ void find_receivers(const Camera& camera, float least_depth, const RowReader& re
   const auto split = [&](std::size_t index) {
     Strip& strip = strips[index];
     strip.receivers.reserve(width / 4);
-    CellSplitter splitter(camera, strip.receivers);
+    CellSplitter splitter(camera, sight.depths, strip.receivers);
     for (int y = 0; y < rows_of(index).y; y += cell_pixels) {
       for (int x = 0; x < width; x += cell_pixels)
         splitter.add_cell({strip.texels() + y * width + x, width, least_depth}, {x, rows_of(index).x + y});
@@ -126,9 +128,9 @@ void find_receivers(const Camera& camera, float least_depth, const RowReader& re
     strip.runs.reset();
   };
   parallel_after(strips.size(), copy, split);
-  receivers.clear();
+  sight.receivers.clear();
   for (const Strip& strip : strips)
-    receivers.insert(receivers.end(), strip.receivers.begin(), strip.receivers.end());
+    sight.receivers.insert(sight.receivers.end(), strip.receivers.begin(), strip.receivers.end());
 }
 
 }  // namespace omnishadow

@@ -28,9 +28,13 @@ struct Receiver {
 /// Copies the G-buffer's `rows`, the first and their count, into rows of `row_length` texels.
 using RowReader = std::function<void(glm::ivec2 rows, std::span<glm::uvec2> texels, int row_length)>;
 
-/// Boxes that hold every point that the camera sees, cell by cell and row by row. It calls `read` on this
-/// thread, while others work on what has come.
-void find_receivers(const Camera& camera, float least_depth, const RowReader& read,
-                    std::vector<Receiver>& receivers);
+/// What the camera sees, cell by cell and row by row.
+struct Sight {
+  std::vector<Receiver> receivers;  ///< Their boxes hold every point of it.
+  std::vector<CellDepths> depths;
+};
+
+/// It calls `read` on this thread, while others work on what has come.
+void find_receivers(const Camera& camera, float least_depth, const RowReader& read, Sight& sight);
 
 }  // namespace omnishadow

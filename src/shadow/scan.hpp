@@ -44,18 +44,24 @@ struct alignas(64) ScanBatch {
   std::array<std::int32_t, size> end_row;
 };
 
-/// The most rows that are scanned at once.
-constexpr int band_rows = 64;
-/// Scanning may read and rewrite this many texels past a band's last.
-constexpr int band_padding = 16;
+/// Texels of 16-bit depth, row by row.
+struct DepthRows {
+  std::uint16_t* at(glm::ivec2 texel) const { return texels + texel.y * stride + texel.x; }
+
+  std::uint16_t* texels;
+  int stride;  ///< In texels.
+};
+
+/// Scanning may write this many texels past the end of a row.
+constexpr int row_padding = 48;
 
 /// Fills as much of `batch` as there are triangles.
 void set_up_batch(const Canvas& canvas, const glm::vec3* positions, std::span<const glm::uvec3> triangles,
                   ScanBatch& batch);
 
-/// Lowers the texels of `band`, which has whole rows of the tile, to the depths of the triangles with these
-/// numbers. What is nearer than the near plane is drawn on it.
+/// Replaces the texels of one band of a tile with the depths of the triangles that have these numbers. What
+/// is nearer than the near plane is drawn on it.
 void scan_band(const Canvas& canvas, const ScanBatch* batches, std::span<const std::uint32_t> numbers,
-               const Rect& band, std::uint16_t* texels);
+               const Rect& band, DepthRows tile);
 
 }  // namespace omnishadow

@@ -11,13 +11,12 @@
 #define HWY_TARGET_INCLUDE "shadow/scan_simd.cpp"
 #include <hwy/foreach_target.h>
 
+#include "shadow/depth_levels.hpp"
 #include "shadow/lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace omnishadow::HWY_NAMESPACE {
 namespace {
-
-constexpr int deepest = 65535;
 
 HWY_INLINE Points cross(const Points& a, const Points& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
@@ -79,46 +78,29 @@ HWY_INLINE void set_up_bounds(const FacePlan& face, const std::array<Points, 3>&
   store(rounded(IfThenElseZero(drawn, end(high.y, 1))), &batch.end_row[lane]);
 }
 
-/// What shaders/depth/native.glsl encodes, before it is held to 16 bits.
-class PlainLevels {
- public:
-  HWY_INLINE explicit PlainLevels(DepthBias bias) : farthest_(deepest + bias.units) {}
-
-  HWY_INLINE IntLanes operator()(Lanes nearness) const {
-    return rounded(Max(all(farthest_) - nearness * all(deepest), all(0)));
-  }
-
- private:
-  float farthest_;
-};
-
-/// The same for log16.glsl.
-class LogLevels {
- public:
-  HWY_INLINE explicit LogLevels(DepthBias bias)
-      : top_(std::bit_cast<int>(1.F) +
-             static_cast<int>((std::clamp<float>(bias.units, -deepest, deepest) + 0.5F) * (1 << dropped))) {}
-
-  HWY_INLINE IntLanes operator()(Lanes nearness) const {
-    return hn::ShiftRight<dropped>(all_ints(top_) - Max(hn::BitCast(Ints(), nearness), all_ints(0)));
-  }
-
- private:
-  static constexpr int dropped = 12;
-  int top_;
-};
-
 HWY_INLINE void lower(std::uint16_t* texels, IntLanes levels) {
   const hn::Rebind<std::uint16_t, Reals> words;
   hn::StoreU(Min(hn::LoadU(words, texels), hn::DemoteTo(words, levels)), words, texels);
 }
 
+/// And a little past the band's side, where a span's last store may reach.
+HWY_INLINE void clear(const Rect& band, DepthRows tile) {
+  const hn::CappedTag<std::uint16_t, 32> words;
+  const int width = band.size.x + lanes;
+  for (int row = 0; row < band.size.y; ++row) {
+    std::uint16_t* texels = tile.at(band.origin + glm::ivec2(0, row));
+    for (int column = 0; column < width; column += hn::MaxLanes(words))
+      hn::StoreU(hn::Set(words, deepest), words, texels + column);
+  }
+}
+
 template <class Levels>
 HWY_INLINE void scan(const Levels& levels, const ScanBatch* batches, std::span<const std::uint32_t> numbers,
-                     const Rect& band, std::uint16_t* texels) {
+                     const Rect& band, DepthRows tile) {
   const int band_top = band.origin.y;
   const int band_end = band.origin.y + band.size.y;
-  const Lanes width = all(band.size.x);
+  const Lanes width = all(tile.stride);
+  std::uint16_t* texels = tile.at({0, band_top});
   // One triangle's span on each of its rows.
   alignas(64) std::array<std::int32_t, band_rows> places;
   alignas(64) std::array<std::int32_t, band_rows> counts;
@@ -130,12 +112,13 @@ HWY_INLINE void scan(const Levels& levels, const ScanBatch* batches, std::span<c
     const int top = std::max(batch.first_row[at], band_top);
     const int rows = std::min(batch.end_row[at], band_end) - top;
     const Lanes per_column = all(batch.nearness[0][at]);
-    const Lanes most = all(batch.end_column[at]);
+    const Lanes least = Max(all(batch.first_column[at]), all(band.origin.x));
+    const Lanes most = Min(all(batch.end_column[at]), all(band.origin.x + band.size.x));
 
     std::uint64_t filled = 0;
     for (int index = 0; index < rows; index += lanes) {
       const Lanes row = counting_from(top + index);
-      Lanes first = all(batch.first_column[at]);
+      Lanes first = least;
       Lanes end = most;
       HWY_UNROLL(3)
       for (const ScanBatch::Edge& edge : batch.edges) {
@@ -153,7 +136,7 @@ HWY_INLINE void scan(const Levels& levels, const ScanBatch* batches, std::span<c
     }
 
     const Lanes ramp = counting_from(0) * per_column;
-    for (filled &= ~std::uint64_t{0} >> (band_rows - rows); filled != 0; filled &= filled - 1) {
+    for (filled &= ~std::uint64_t{0} >> (64 - rows); filled != 0; filled &= filled - 1) {
       const int index = std::countr_zero(filled);
       std::uint16_t* run = texels + places[index];
       const Lanes start = all(starts[index]);
@@ -198,9 +181,10 @@ void set_up_batch(const Canvas& canvas, const glm::vec3* positions, std::span<co
 }
 
 void scan_band(const Canvas& canvas, const ScanBatch* batches, std::span<const std::uint32_t> numbers,
-               const Rect& band, std::uint16_t* texels) {
-  if (canvas.format == Depth::log16) return scan(LogLevels(canvas.bias), batches, numbers, band, texels);
-  scan(PlainLevels(canvas.bias), batches, numbers, band, texels);
+               const Rect& band, DepthRows tile) {
+  clear(band, tile);
+  if (canvas.format == Depth::log16) return scan(LogLevels(canvas.bias.units), batches, numbers, band, tile);
+  scan(PlainLevels(canvas.bias.units), batches, numbers, band, tile);
 }
 
 }  // namespace omnishadow::HWY_NAMESPACE
@@ -218,8 +202,8 @@ void set_up_batch(const Canvas& canvas, const glm::vec3* positions, std::span<co
 }
 
 void scan_band(const Canvas& canvas, const ScanBatch* batches, std::span<const std::uint32_t> numbers,
-               const Rect& band, std::uint16_t* texels) {
-  HWY_DYNAMIC_DISPATCH(scan_band)(canvas, batches, numbers, band, texels);
+               const Rect& band, DepthRows tile) {
+  HWY_DYNAMIC_DISPATCH(scan_band)(canvas, batches, numbers, band, tile);
 }
 
 }  // namespace omnishadow

@@ -158,6 +158,12 @@ const std::vector<KeyRow>& key_rows() {
            "What draws the opaque casters of a 16-bit atlas: GL, or the CPU, which uploads the map; auto is "
            "the CPU beside a software renderer"},
           &Spec::raster),
+      choice({"probe",
+              {"off", "on"},
+              "",
+              "Where the CPU draws, with receivers=shadowed and one tap: whether to skip the lookup in cells "
+              "that the map shows to be all lit or all dark"},
+             &Spec::probe),
       choice({"shading", {"deferred", "forward"}, "", "Where the lookup runs"}, &Spec::shading),
       shaders_row({"shaders", {}, "a folder", "An edited copy of shaders/, for this technique alone"}),
   };
@@ -182,7 +188,7 @@ const std::vector<Preset>& presets() {
        "Two hemispheres; wrong on large triangles"},
       {"fast",
        "storage=atlas,depth=auto,submit=passes,filter=bilinear,taps=merged,plane=on,fit=size,cull=triangles,"
-       "facing=front,receivers=shadowed,occlusion=on,simplify=0.75,raster=auto",
+       "facing=front,receivers=shadowed,occlusion=on,simplify=0.75,raster=auto,probe=on",
        "Ours: the least time at cube-passes' filter and error"},
       {"none", "", "No shadows: the timing floor"},
   };

@@ -140,6 +140,7 @@ std::string canonical(const Spec& spec, int default_size) {
     const Spec base = preset_spec(preset.name, default_size);
     if ((base.storage == Storage::none) != (spec.storage == Storage::none)) continue;
     plain.raster = base.raster;
+    plain.probe = base.probe;
     const std::vector<std::string> settings = differing_keys(plain, base);
     if (name.empty() || settings.size() < fewest.size()) {
       name = preset.name;

@@ -21,6 +21,7 @@ enum class Facing { both, front };
 enum class Receivers { all, visible, shadowed };
 enum class Occlusion { off, on };
 enum class Raster { gl, cpu, automatic };
+enum class Probing { off, on };
 enum class Shading { deferred, forward };
 
 /// Whether the depth buffer is itself the shadow map.
@@ -59,6 +60,7 @@ struct Spec {
   Occlusion occlusion = Occlusion::off;
   float simplify = 0;
   Raster raster = Raster::gl;
+  Probing probe = Probing::off;
   Shading shading = Shading::deferred;
   std::filesystem::path shaders;  ///< Empty for the default.
 

@@ -29,8 +29,8 @@ std::set<std::string> budgeted_settings() {
 TEST(BundledGoldens, ValidateRunsEveryValueOfEveryKey) {
   const std::set<std::string> settings = budgeted_settings();
   for (const Key& key : keys()) {
-    // No budget names these. scripts/test holds each rasteriser to the budgets of `fast`.
-    if (key.name == "shaders" || key.name == "raster") continue;
+    // No budget names these. scripts/test holds each `raster` and `probe` to the budgets of `fast`.
+    if (key.name == "shaders" || key.name == "raster" || key.name == "probe") continue;
     std::vector<std::string> values = key.words;
     if (!key.other.empty()) values.emplace_back("other");
     for (const std::string& value : values) {

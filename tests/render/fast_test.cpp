@@ -100,6 +100,38 @@ TEST(Fast, ReadsNoTexelThatThisFrameDidNotWrite) {
   });
 }
 
+TEST(Fast, ProbesSpareLookupsAndLeaveTheMaskAndTheFrameAlone) {
+  Device device({});
+  int spared = 0;
+  for (unsigned seed = 0; seed < 18; ++seed) {
+    Scene scene = jumble(seed);
+    scene.camera.size = {500, 300};
+    scene.shadow_strength = seed % 4 == 0 ? 0.6F : 1;
+    scene.lights[0].range = seed % 2 == 0 ? 9 : 30;
+    if (seed >= 9) scene.lights.push_back({.position = {1, 5, 2}, .range = seed % 2 == 0 ? 12.F : 5.F});
+    std::optional<Trial> trial;
+    if (refuses([&] { trial.emplace(device, std::move(scene)); }, "no pixel is judged")) continue;
+    const char* keys =
+        std::array{"depth=log16", "depth=d16,filter=hard", "plane=off,bias=0.05,fit=none"}[seed % 3];
+    const auto drawn = [&](const char* probe) {
+      Renderer renderer = trial.value().renderer(fmt::format("fast:{},probe={}", keys, probe));
+      renderer.spoil();
+      const Counters work = renderer.frame();
+      return std::tuple(work, renderer.last_frame(), renderer.mask(0));
+    };
+    const auto [work, frame, mask] = drawn("on");
+    const auto [expected_work, expected_frame, expected_mask] = drawn("off");
+    spared += work == expected_work ? 0 : 1;
+    int changed = 0;
+    for (std::size_t at = 0; at < frame.bytes.size(); at += 3)
+      changed += std::abs(expected_frame.bytes[at] - frame.bytes[at]) > 10 ? 1 : 0;
+    EXPECT_EQ(changed, 0) << seed;
+    // A probe leaves out the normal offset, which can bring a pixel into the fringe of a shadow.
+    EXPECT_EQ(trial.value().differences(expected_mask, mask, 128), 0) << seed;
+  }
+  EXPECT_GE(spared, 14);
+}
+
 TEST(Fast, IsTheSameOnEachInstructionSet) {
   Device device({});
   for_each_jumble(device, 5, [](Trial& trial) {

@@ -33,28 +33,59 @@ TEST(Cells, SimplifyingOnlyAddsLookups) {
   }
 }
 
-TEST(Cells, BinsCoverEachPixelAndLookUpOnlyWhereTheMapsServe) {
+/// As probes might leave them: in patches, most shadowed cells are found lit, or dark.
+std::vector<Shade> probed(std::vector<Shade> cells, std::mt19937& random) {
+  const int columns = cell_grid(picture).x;
+  const auto stripe = static_cast<int>(3 + random() % 6);
+  for (int cell = 0; cell < std::ssize(cells); ++cell) {
+    if (cells[cell] == Shade::shadowed && random() % 6 > 0)
+      cells[cell] = (cell % columns + cell / columns) / stripe % 2 == 0 ? Shade::dark : Shade::lit;
+  }
+  return cells;
+}
+
+TEST(Cells, ProbesAddNoLookup) {
+  std::mt19937 random(5);
+  for (int trial = 0; trial < 100; ++trial) {
+    std::vector<Shade> before = random_cells(random, trial % 2 == 0);
+    std::vector<Shade> after = probed(before, random);
+    EXPECT_EQ(simplify_cells(after, cell_grid(picture)), simplify_cells(before, cell_grid(picture)));
+    for (std::size_t cell = 0; cell < before.size(); ++cell)
+      EXPECT_TRUE(after[cell] < Shade::dark || before[cell] == Shade::shadowed);
+  }
+}
+
+TEST(Cells, BinsShadeEachPixelRightlyAndLookUpOnlyWhereTheMapsServe) {
   std::mt19937 random(4);
   const glm::ivec2 grid = cell_grid(picture);
-  for (int trial = 0; trial < 20; ++trial) {
-    std::vector<Shade> cells = random_cells(random, true);
+  int dark_pixels = 0;
+  for (int trial = 0; trial < 40; ++trial) {
+    std::vector<Shade> planned = random_cells(random, true);
+    const std::vector<Shade> exact = trial % 4 == 0 ? planned : probed(planned, random);
+    simplify_cells(planned, grid);
+    const std::vector<Shade> served = with_rim(planned, grid.x, Shade::shadowed);
+    std::vector<Shade> cells = exact;
     simplify_cells(cells, grid);
-    const std::vector<Shade> served = with_rim(cells, grid.x);
     const Cover cover = cover_in_bins(cells, picture);
     int wrong = 0;
     for (int index = 0; index < picture.x * picture.y; ++index) {
       const glm::ivec2 pixel(index % picture.x, index / picture.x);
-      const auto holds = [&](const Rect& rect) {
-        return glm::clamp(pixel, rect.origin, rect.origin + rect.size - 1) == pixel;
+      const auto in = [&](const std::vector<Rect>& rects) {
+        return std::ranges::any_of(rects, [&](const Rect& rect) {
+          return glm::clamp(pixel, rect.origin, rect.origin + rect.size - 1) == pixel;
+        });
       };
       const int cell = pixel.y / cell_pixels * grid.x + pixel.x / cell_pixels;
-      const bool right = std::ranges::any_of(cover.lookup, holds)
-                             ? served[cell] == Shade::shadowed
-                             : cells[cell] != Shade::shadowed && std::ranges::any_of(cover.plain, holds);
+      const auto suits = [&](Shade shade) { return exact[cell] == shade || exact[cell] <= Shade::away; };
+      const bool right = in(cover.lookup) ? served[cell] == Shade::shadowed
+                         : in(cover.dark) ? suits(Shade::dark)
+                                          : in(cover.plain) && suits(Shade::lit);
       wrong += right ? 0 : 1;
+      dark_pixels += in(cover.dark) && !in(cover.lookup) ? 1 : 0;
     }
     EXPECT_EQ(wrong, 0);
   }
+  EXPECT_GT(dark_pixels, 10000);
 }
 
 }  // namespace

@@ -28,13 +28,16 @@ struct SixFaces {
     frame.lights[0].draws = {{0, static_cast<std::uint32_t>(scene.triangles.size()), 0b111111}};
     for (int index = 0; index < 6; ++index)
       (frame.lights[0].faces[index] = face).tile.origin = {0, index * face.tile.size.y};
-    rasterise(scene, frame, bias,
-              [&, caller = std::this_thread::get_id()](int, const Rect& area, const std::uint16_t* band) {
-                EXPECT_EQ(std::this_thread::get_id(), caller);
-                const auto part = std::span(texels).subspan(area.origin.y * area.size.x, area.area());
-                EXPECT_EQ(std::ranges::count(part, -1), area.area());
-                std::copy_n(band, part.size(), part.begin());
-              });
+    rasterise(
+        scene, frame, bias,
+        [&, caller = std::this_thread::get_id()](int, const Rect& area, DepthRows band) {
+          EXPECT_EQ(std::this_thread::get_id(), caller);
+          const auto part = std::span(texels).subspan(area.origin.y * area.size.x, area.area());
+          EXPECT_EQ(std::ranges::count(part, -1), area.area());
+          for (int row = 0; row < area.size.y; ++row)
+            std::copy_n(band.at({0, row}), area.size.x, &part[row * area.size.x]);
+        },
+        [](int, int, const Canvas&, DepthRows) {});
     EXPECT_EQ(std::ranges::count(texels, -1), 0);
   }
 

@@ -24,7 +24,9 @@ struct SlantedWall {
         texels[at] = {std::bit_cast<unsigned>(depth) >> 5U << 9U, 1};
       }
     };
-    find_receivers(camera, 0.5F, read, receivers);
+    Sight sight;
+    find_receivers(camera, 0.5F, read, sight);
+    receivers = sight.receivers;
   }
 
   /// From the camera.

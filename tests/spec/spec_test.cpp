@@ -42,7 +42,7 @@ TEST(Spec, SpellingsOfOneTechniqueShareAName) {
     EXPECT_EQ(canonical(parse_spec(text)), "cube") << text;
     EXPECT_EQ(parse_spec(text).text, text);
   }
-  EXPECT_EQ(canonical(parse_spec("fast:raster=gl")), "fast");
+  EXPECT_EQ(canonical(parse_spec("fast:raster=gl,probe=off")), "fast");
   EXPECT_EQ(canonical(parse_spec("atlas:slope=+2.50,size=512")), "atlas:size=512,slope=2.5");
   EXPECT_EQ(canonical(parse_spec("cube:size=256", 256), 256), "cube");
   EXPECT_EQ(canonical(parse_spec("cube:size=1024", 256), 256), "cube:size=1024");
@@ -95,7 +95,8 @@ TEST(Spec, TheCanonicalNameOfARandomSpecMeansTheSame) {
     ++accepted;
     const Spec spec = parse_spec(text);
     Spec again = parse_spec(canonical(spec));
-    again.raster = spec.raster;  // It is no part of the name.
+    again.raster = spec.raster;  // These are no part of the name.
+    again.probe = spec.probe;
     EXPECT_TRUE(differing_keys(spec, again).empty()) << text;
     EXPECT_EQ(canonical(again), canonical(spec));
   }
