@@ -33,16 +33,18 @@ const ProgramPair& LightPass::programs(const Job& job, bool shadows) {
   return programs_.emplace(variant, stage_.programs(recipe)).first->second;
 }
 
-void LightPass::set_uniforms(const gl::Program& program, const Job& job, bool shadows) const {
+void LightPass::set_uniforms(const gl::Program& program, const Job& job, Term term) const {
   const Scene& scene = stage_.scene;
   const Light& light = job.light;
   program.set("camera_from_light", scene.camera.position - light.position);
   program.set("light_falloff", 1 / (light.range * light.range));
-  program.set("light_color", light.color * light.intensity);
+  const float dimming = term == Term::dark ? 1 - scene.shadow_strength : 1;
+  program.set("light_color", light.color * (light.intensity * dimming));
+  program.set("known_term", term == Term::dark ? 0.F : 1.F);
   program.set("ambient", job.lead ? scene.ambient : glm::vec3(0));
   program.set("shadow_strength", scene.shadow_strength);
   if (light.cookie) stage_.buffers.bind_cookie(light, program);
-  if (!shadows) return;
+  if (term != Term::looked_up) return;
   const LookupBias bias =
       lookup_bias(spec_, tuning_, scene.camera, light, stage_.device.context.features().subpixel_bits);
   program.set("depth_bias", glm::vec2(1 - bias.relative, bias.constant));
@@ -58,7 +60,8 @@ void LightPass::draw_forward(const Job& job, Counters& counters) {
   set_scissor(job.plan.reach);
   stage_.draw_view(
       programs(job, shadows), job.lead ? nullptr : &job.light,
-      [&](const gl::Program& program) { set_uniforms(program, job, shadows); }, counters);
+      [&](const gl::Program& program) { set_uniforms(program, job, shadows ? Term::looked_up : Term::lit); },
+      counters);
 }
 
 Cover LightPass::cover_of(const Job& job) const {
@@ -77,21 +80,29 @@ Cover LightPass::cover_of(const Job& job) const {
 
 void LightPass::draw_deferred(const Job& job, Counters& counters) {
   const Cover cover = cover_of(job);
-  if (job.output != Output::mask) draw_rects(job, cover.plain, false, counters);  // A mask is cleared to lit.
-  Light dimmed = job.light;
-  dimmed.intensity *= 1 - stage_.scene.shadow_strength;
-  if (job.output == Output::mask || job.lead || dimmed.intensity != 0)
-    draw_rects({dimmed, job.plan, job.output, job.lead}, cover.dark, false, counters);
-  draw_rects(job, cover.lookup, true, counters);
+  if (job.output != Output::mask) draw_rects(job, cover.plain, Term::lit, counters);
+  if (job.output == Output::mask || job.lead || stage_.scene.shadow_strength != 1)
+    draw_rects(job, cover.dark, Term::dark, counters);
+  draw_rects(job, cover.lookup, Term::looked_up, counters);
 }
 
-void LightPass::draw_rects(const Job& job, std::span<const Rect> rects, bool shadows, Counters& counters) {
+void LightPass::draw_rects(const Job& job, std::span<const Rect> rects, Term term, Counters& counters) {
   if (rects.empty()) return;
-  const gl::Program& program = *programs(job, shadows)[0];
+  const gl::Program& program = *programs(job, term == Term::looked_up)[0];
   program.use();
-  set_uniforms(program, job, shadows);
+  set_uniforms(program, job, term);
   stage_.bind_gbuffer(program);
   stage_.device.cover(rects, screen_.size, counters);
+}
+
+void LightPass::darken_backs(const Job& job, Counters& counters) {
+  const std::vector<Shade>& cells = job.plan.cells;
+  draw_rects(job, merge_cells(cells, screen_.size, Shade::away, Shade::away), Term::dark, counters);
+  std::vector<Shade> uneven(cells.size(), Shade::unreached);
+  for (const Receiver& receiver : stage_.sight.receivers) {
+    if (receiver.normal == glm::vec3(0)) uneven[receiver.cell] = cells[receiver.cell];
+  }
+  draw_rects(job, merge_cells(uneven, screen_.size, Shade::lit, Shade::lit), Term::lit, counters);
 }
 
 void LightPass::draw_mask(const FramePlan& frame, int light, bool whole, Counters& counters) {
@@ -103,7 +114,7 @@ void LightPass::draw_mask(const FramePlan& frame, int light, bool whole, Counter
   if (forward_ || !shadows || !job.plan.cells.empty() || (whole && job.plan.reach != screen_))
     clear_target(1.F, {});
   if (job.light.shadows && !job.plan.cells.empty() && !forward_ && spec_.storage != Storage::none)
-    draw_rects(job, merge_cells(job.plan.cells, screen_.size, Shade::away, Shade::away), false, counters);
+    darken_backs(job, counters);
   if (!shadows) return;
   if (forward_) {
     const AtEqualDepth equal_depth;

@@ -27,12 +27,17 @@ class LightPass {
     bool lead = false;  ///< It is the frame's first, brings the ambient term, and must cover every pixel.
   };
 
+  /// Where a draw gets its shadow term.
+  enum class Term { lit, dark, looked_up };
+
   const ProgramPair& programs(const Job& job, bool shadows);
-  void set_uniforms(const gl::Program& program, const Job& job, bool shadows) const;
+  void set_uniforms(const gl::Program& program, const Job& job, Term term) const;
   void draw_forward(const Job& job, Counters& counters);
   Cover cover_of(const Job& job) const;
   void draw_deferred(const Job& job, Counters& counters);
-  void draw_rects(const Job& job, std::span<const Rect> rects, bool shadows, Counters& counters);
+  /// In a mask that was cleared to lit, darkens what faces away from the light in cells that get no lookup.
+  void darken_backs(const Job& job, Counters& counters);
+  void draw_rects(const Job& job, std::span<const Rect> rects, Term term, Counters& counters);
 
   Stage::State& stage_;
   const Spec& spec_;

@@ -127,7 +127,11 @@ TEST(Fast, ProbesSpareLookupsAndLeaveTheMaskAndTheFrameAlone) {
       changed += std::abs(expected_frame.bytes[at] - frame.bytes[at]) > 10 ? 1 : 0;
     EXPECT_EQ(changed, 0) << seed;
     // A probe leaves out the normal offset, which can bring a pixel into the fringe of a shadow.
-    EXPECT_EQ(trial.value().differences(expected_mask, mask, 128), 0) << seed;
+    EXPECT_EQ(trial.value().differences(expected_mask, mask, 32), 0) << seed;
+    // No score covers the back of a sheet, which nothing shadows, yet it must stay dark.
+    EXPECT_TRUE(std::ranges::equal(mask.bytes, expected_mask.bytes, [](int on, int off) {
+      return on <= off + 32;
+    })) << seed;
   }
   EXPECT_GE(spared, 14);
 }
