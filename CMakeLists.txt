@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(omnishadow VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Benchmark and validation harness for point-light shadows")
 

@@ -25,7 +25,7 @@ Machine this_machine() {
 }
 
 void append(BenchResult& all, const BenchResult& more) {
-  const auto add = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
+  const auto add = [](auto& to, const auto& from) { to.append_range(from); };
   if (more.run.context) {
     all.run.context = more.run.context;
     all.machine = more.machine;

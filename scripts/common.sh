@@ -30,8 +30,8 @@ need_packages() {
     apt-get install -y -qq --no-install-recommends -o Dpkg::Use-Pty=0 "${missing[@]}" >/dev/null
 }
 
-# What the program needs to build and run, and what the tests need as well.
-build_packages=(g++ cmake ninja-build pkgconf python3-glad \
+# What the program needs to build and run, and what the tests need as well. GCC 16 and CMake 4.4 are the user's.
+build_packages=(ninja-build pkgconf python3-glad \
   libassimp-dev libbenchmark-dev libcli11-dev libdeflate-dev libdraco-dev libembree-dev libfmt-dev \
   libglm-dev libhwy-dev libmeshoptimizer-dev libstb-dev libtbb-dev libtinygltf-dev libtomlplusplus-dev \
   libxxhash-dev nlohmann-json3-dev zlib1g-dev \

@@ -3,7 +3,10 @@
 
 # Installs the npm packages of package-lock.json, unless node_modules/ has them already.
 need_node_modules() {
-  command -v npm >/dev/null || need_packages nodejs npm
+  command -v npm >/dev/null || {
+    say "This needs Node.js 26 or later, with npm"
+    return 1
+  }
   # shellcheck disable=SC2154
   local installed=$root/node_modules/.installed-lock.json
   cmp -s "$root/package-lock.json" "$installed" && return

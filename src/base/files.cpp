@@ -82,7 +82,7 @@ std::string safe_file_name(std::string_view text) {
   for (std::size_t i = 0; i < text.size(); ++i) {
     const auto byte = static_cast<unsigned char>(text[i]);
     const bool at_an_end = i == 0 || i + 1 == text.size();
-    if (byte < ' ' || byte == 0x7F || reserved.find(text[i]) != std::string_view::npos ||
+    if (byte < ' ' || byte == 0x7F || reserved.contains(text[i]) ||
         (at_an_end && (byte == '.' || byte == ' '))) {
       name += fmt::format("%{:02X}", byte);
     } else {

@@ -11,7 +11,7 @@ namespace {
 
 /// Refuses to replace any of `files`, unless the first holds the `mark` of an earlier export.
 void guard_files(const std::vector<std::filesystem::path>& files, std::string_view mark) {
-  if (exists(files.front()) && read_file(files.front()).find(mark) != std::string::npos) return;
+  if (exists(files.front()) && read_file(files.front()).contains(mark)) return;
   for (const std::filesystem::path& file : files) {
     if (exists(file)) {
       throw InputError(file.string() +

@@ -44,7 +44,7 @@ std::vector<Case> golden_cases(const std::vector<SceneEntry>& scenes, const Opti
     if (masks_only) continue;
     const std::vector<Case> budgets =
         plan_cases({scene}, options.techniques, Defaults::presets_and_budgets, options.setup);
-    cases.insert(cases.end(), budgets.begin(), budgets.end());
+    cases.append_range(budgets);
   }
   return cases;
 }

@@ -114,8 +114,7 @@ std::optional<glm::ivec2> parse_pair(std::string_view text, std::string_view sep
   glm::ivec2 pair{};
   const char* end = text.data() + text.size();
   const auto first = std::from_chars(text.data(), end, pair.x);
-  if (first.ec != std::errc() || first.ptr == end || separators.find(*first.ptr) == std::string_view::npos)
-    return {};
+  if (first.ec != std::errc() || first.ptr == end || !separators.contains(*first.ptr)) return {};
   const auto second = std::from_chars(first.ptr + 1, end, pair.y);
   if (second.ec != std::errc() || second.ptr != end) return {};
   return pair;

@@ -48,7 +48,7 @@ void add_times(RunResult& run, const SceneEntry& scene, double seconds, const Se
     add_new(scored[index]->messages, times.messages);
     if (times.status == Status::fail || times.status == Status::crashed) scored[index]->status = times.status;
   }
-  run.comparisons.insert(run.comparisons.end(), timed.comparisons.begin(), timed.comparisons.end());
+  run.comparisons.append_range(timed.comparisons);
   add_new(run.notes, timed.notes);
 }
 

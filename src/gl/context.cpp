@@ -75,8 +75,7 @@ Features find_features(const std::string& api, int version) {
 
 bool is_software(const std::string& renderer) {
   constexpr std::array names{"llvmpipe", "softpipe", "SwiftShader", "swrast", "Software", "Basic Render"};
-  return std::ranges::any_of(names,
-                             [&](const char* name) { return renderer.find(name) != std::string::npos; });
+  return std::ranges::any_of(names, [&](const char* name) { return renderer.contains(name); });
 }
 
 void GLAD_API_PTR note_error(GLenum /*source*/, GLenum /*type*/, GLuint /*id*/, GLenum /*severity*/,

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::size_t most_named_tiles = 16;
 
-TileBudget tile_budget(const MaskScore& score, std::uint16_t TileError::*kind) {
+TileBudget tile_budget(const MaskScore& score, std::uint16_t TileError::* kind) {
   TileBudget budget;
   for (std::size_t index = 0; index < score.tiles.size(); ++index) {
     const int pixels = (score.tiles[index].*kind + 127) / 255;

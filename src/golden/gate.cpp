@@ -13,8 +13,8 @@ namespace {
 
 struct TileKind {
   const char* name;
-  std::uint16_t TileError::*measured;
-  TileBudget LightBudget::*budget;
+  std::uint16_t TileError::* measured;
+  TileBudget LightBudget::* budget;
 };
 
 constexpr std::array<TileKind, 2> tile_kinds{

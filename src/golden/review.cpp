@@ -11,7 +11,7 @@ namespace omnishadow {
 namespace {
 
 std::string old_and_new(const Budget* old, const Budget& now) {
-  const auto text = [&](double Scores::*score) {
+  const auto text = [&](double Scores::* score) {
     return (old != nullptr ? percent_text(old->total().*score) + " -> " : "") +
            percent_text(now.total().*score);
   };

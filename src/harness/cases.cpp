@@ -105,7 +105,7 @@ void Findings::skip(CaseResult result, std::vector<std::string>& errors, const s
 
 RunResult Findings::whole_run() const {
   RunResult whole = run;
-  whole.results.insert(whole.results.end(), not_run.begin(), not_run.end());
+  whole.results.append_range(not_run);
   return whole;
 }
 
@@ -172,7 +172,7 @@ void require_all(RunResult& run) {
 
 void add_new(std::vector<std::string>& lines, const std::vector<std::string>& more) {
   for (const std::string& line : more) {
-    if (std::ranges::find(lines, line) == lines.end()) lines.push_back(line);
+    if (!std::ranges::contains(lines, line)) lines.push_back(line);
   }
 }
 

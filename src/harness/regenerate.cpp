@@ -112,7 +112,7 @@ void regenerate_masks(Workbench& workbench, const SceneEntry& entry, const Regen
   now_doing("");
 }
 
-void record_budget(Workbench& workbench, std::map<std::string, Budget> GoldenRecord::*shelf,
+void record_budget(Workbench& workbench, std::map<std::string, Budget> GoldenRecord::* shelf,
                    const std::string& key, const Trial& trial, const Regeneration& how, CaseResult& result) {
   StoredGolden& stored = workbench.stored();
   // Read afresh, so as to lose nothing that another command has recorded while this one drew.

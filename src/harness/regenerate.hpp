@@ -25,7 +25,7 @@ void regenerate_masks(Workbench& workbench, const SceneEntry& entry, const Regen
 void regenerate_budget(Workbench& workbench, const Case& job, const Regeneration& how, CaseResult& result);
 
 /// Reviews the budget under `key` on one shelf of the record, given a trial.
-void record_budget(Workbench& workbench, std::map<std::string, Budget> GoldenRecord::*shelf,
+void record_budget(Workbench& workbench, std::map<std::string, Budget> GoldenRecord::* shelf,
                    const std::string& key, const Trial& trial, const Regeneration& how, CaseResult& result);
 
 /// The specs and engines whose budgets are older than the scene's masks. Needs no worker.

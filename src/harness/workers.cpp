@@ -197,7 +197,7 @@ class Scheduler {
     std::deque<std::size_t> ended{lane.group.front()};
     lane.group.pop_front();
     if (ends_group) {
-      ended.insert(ended.end(), lane.group.begin(), lane.group.end());
+      ended.append_range(lane.group);
       lane.group.clear();
     }
     if (outcome.kind == Outcome::Kind::crashed) lane.process.reset();

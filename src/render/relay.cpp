@@ -24,7 +24,7 @@ gl::ProgramSource relay_uniforms(gl::ProgramSource source) {
         continue;
       if (type != "float" && !type.starts_with("vec") && !type.starts_with("mat")) continue;
       const std::string name = variable.substr(0, variable.find_first_of("[;"));
-      if (copies.find(fmt::format(" = {};", name)) != std::string::npos) continue;
+      if (copies.contains(fmt::format(" = {};", name))) continue;
       line.replace(0, line.find(' '), "flat in");
       fragment.header += fmt::format("#define {0} relayed_{0}\n", name);
       declarations += fmt::format("uniform {0} {1}\nflat out {0} relayed_{1}\n", type, variable);

@@ -54,7 +54,7 @@ std::string junit_xml(const std::vector<RunResult>& runs) {
   std::string suites;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const std::vector<CaseResult>& results = runs[i].results;
-    all.insert(all.end(), results.begin(), results.end());
+    all.append_range(results);
     suites +=
         fmt::format("  <testsuite name=\"{}\" {}>\n", xml_text(run_title(runs, i)), junit_counts(results));
     // CI servers drop a test whose class and name they have seen, even in another suite.

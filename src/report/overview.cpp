@@ -23,7 +23,7 @@ Cell status_cell(const CaseResult& result) {
   return {std::string(name_of(result.status)), tone};
 }
 
-Cell score_cell(const std::optional<Scores>& scores, double Scores::*field) {
+Cell score_cell(const std::optional<Scores>& scores, double Scores::* field) {
   if (!scores) return {};
   const double value = (*scores).*field;
   return {percent_text(value), value == 0 ? Tone::faint : Tone::plain};
@@ -128,7 +128,7 @@ Table overview_table(const std::vector<RunResult>& runs) {
   for (const std::string& scene : scenes) {
     const auto& rows = rows_of[scene];
     if (!table.rows.empty() && rows.size() > 1) table.rows.emplace_back();
-    table.rows.insert(table.rows.end(), rows.begin(), rows.end());
+    table.rows.append_range(rows);
   }
   if (!table.rows.empty()) drop_empty_columns(table);
   return table;
@@ -151,7 +151,7 @@ std::vector<Finding> failure_findings(const std::vector<RunResult>& runs) {
 std::vector<std::string> remarks(const std::vector<RunResult>& runs) {
   std::vector<std::string> lines;
   const auto add = [&](const std::string& line) {
-    if (std::ranges::find(lines, line) == lines.end()) lines.push_back(line);
+    if (!std::ranges::contains(lines, line)) lines.push_back(line);
   };
   for (std::size_t i = 0; i < runs.size(); ++i) {
     std::ranges::for_each(runs[i].notes, add);

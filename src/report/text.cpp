@@ -40,8 +40,7 @@ std::string spell_out(std::string_view text, std::string_view kept_controls) {
   std::string safe;
   while (!text.empty()) {
     const auto [code, bytes] = first_letter(text);
-    if (bytes == 0 || code == 0x7F ||
-        (code < 0x20 && kept_controls.find(text[0]) == std::string_view::npos)) {
+    if (bytes == 0 || code == 0x7F || (code < 0x20 && !kept_controls.contains(text[0]))) {
       safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
     } else if (acts_on_text(code)) {
       safe += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(code));
@@ -57,7 +56,7 @@ bool is_word_byte(char c) {
   return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
-bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+bool is_one_of(char c, std::string_view set) { return set.contains(c); }
 
 /// Whether Markdown could read the character at `i` as markup, or as the start of a link.
 bool is_markup(std::string_view text, std::size_t i) {

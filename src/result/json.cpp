@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -182,7 +183,7 @@ struct ResultReader {
 
 }  // namespace
 
-std::string_view name_of(Status status) { return status_names.at(static_cast<std::size_t>(status)); }
+std::string_view name_of(Status status) { return status_names.at(std::to_underlying(status)); }
 
 std::string result_json(const RunResult& run) {
   ResultWriter writer;

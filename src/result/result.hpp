@@ -22,7 +22,7 @@ struct Scores {
 
 struct ScoreField {
   const char* name;
-  double Scores::*value;
+  double Scores::* value;
 };
 
 /// Each score's name and member, in the order in which they are shown.

@@ -63,7 +63,7 @@ std::string Field::text() const {
 }
 
 std::string Field::word(std::string_view what, const std::vector<std::string>& choices) const {
-  if (std::ranges::find(choices, text()) == choices.end()) fail(unknown_word(what, text(), choices));
+  if (!std::ranges::contains(choices, text())) fail(unknown_word(what, text(), choices));
   return text();
 }
 
@@ -112,7 +112,7 @@ std::vector<Field> Field::list() const {
 
 void Field::allow(const std::vector<std::string>& keys) const {
   for (const auto& [key, value] : table()) {
-    if (std::ranges::find(keys, key.str()) != keys.end()) continue;
+    if (std::ranges::contains(keys, key.str())) continue;
     throw InputError(fmt::format("{}:{}: {}", file_->string(), key.source().begin.line,
                                  unknown_word(key_.empty() ? "key" : key_ + " key", key.str(), keys)));
   }

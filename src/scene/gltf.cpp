@@ -25,7 +25,7 @@ glm::dmat4 parent_from_node(const tinygltf::Node& node) {
 }
 
 // What `export_glb` writes for the things that glTF has no word for.
-const tinygltf::Value& extra(const tinygltf::Value& extras, const std::string& key) {
+const tinygltf::Value& extra(const tinygltf::Value& extras, const char* key) {
   return member(member(extras, "omnishadow"), key);
 }
 
@@ -162,7 +162,7 @@ class Walk {
           item(file_.accessors, index_or(attributes.Get(attributes.Keys().front()), -1), "accessor").count;
     }
     check_triangle_count(triangles_ += triangles * count);
-    const auto column = [&]<typename Element>(const std::string& name, Element fallback) {
+    const auto column = [&]<typename Element>(const char* name, Element fallback) {
       const int accessor = index_or(member(attributes, name), -1);
       auto values =
           accessor < 0 ? std::vector<Element>(count, fallback) : read_accessor<Element>(file_, accessor);

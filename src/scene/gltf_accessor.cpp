@@ -71,11 +71,11 @@ std::vector<Element> read_run(const tinygltf::Model& file, const Run& run) {
 
 }  // namespace
 
-const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key) {
+const tinygltf::Value& member(const tinygltf::Value& object, const char* key) {
   return object.IsObject() ? object.Get(key) : no_value;
 }
 
-const tinygltf::Value& member(const tinygltf::ExtensionMap& extensions, const std::string& key) {
+const tinygltf::Value& member(const tinygltf::ExtensionMap& extensions, const char* key) {
   const auto found = extensions.find(key);
   return found == extensions.end() ? no_value : found->second;
 }

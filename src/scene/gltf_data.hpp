@@ -26,8 +26,8 @@ const Item& item(const std::vector<Item>& items, int index, std::string_view wha
 }
 
 /// The member of a JSON object or of a list of extensions; a null value where there is none.
-const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key);
-const tinygltf::Value& member(const tinygltf::ExtensionMap& extensions, const std::string& key);
+const tinygltf::Value& member(const tinygltf::Value& object, const char* key);
+const tinygltf::Value& member(const tinygltf::ExtensionMap& extensions, const char* key);
 
 /// A number; an array's number; or `fallback` where the value is not that.
 double number_or(const tinygltf::Value& value, double fallback);

@@ -28,7 +28,7 @@ bool keep_encoded_image(tinygltf::Image* image, int /*index*/, std::string* /*er
 
 void check_extensions(const tinygltf::Model& file, Model& model) {
   for (const std::string& name : file.extensionsRequired) {
-    if (std::ranges::find(supported_extensions, name) != supported_extensions.end()) continue;
+    if (std::ranges::contains(supported_extensions, name)) continue;
     if (std::ranges::none_of(colour_extension_prefixes,
                              [&](auto prefix) { return name.starts_with(prefix); })) {
       throw InputError(fmt::format("it requires the glTF extension {}, which is not supported", name));
@@ -65,7 +65,7 @@ tinygltf::Model parse(const std::filesystem::path& path, Model& model) {
   check_extensions(file, model);  // First, because a missing extension is often why the parse failed.
   // tinygltf drops Draco's own error, and then finds the indices missing.
   if (!parsed && std::ranges::count(file.extensionsRequired, "KHR_draco_mesh_compression") > 0 &&
-      error.find("invalid bufferView") != std::string::npos) {
+      error.contains("invalid bufferView")) {
     throw InputError("its Draco data is damaged");
   }
   if (!parsed)

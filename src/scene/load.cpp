@@ -73,7 +73,7 @@ SceneEntry find_scene(std::string_view name_or_path) {
   const std::filesystem::path file(name_or_path);
   if (file.has_parent_path() || file.has_extension()) return entry_of_file(file);
   const std::vector<std::string> names = bundled_names();
-  if (std::ranges::find(names, name_or_path) == names.end())
+  if (!std::ranges::contains(names, name_or_path))
     throw InputError(unknown_word("scene", name_or_path, names));
   return bundled_entry(file.string());
 }

@@ -68,7 +68,7 @@ double Model::triangle_count() const {
 }
 
 void Model::note(const std::string& text) {
-  if (std::ranges::find(notes, text) == notes.end()) notes.push_back(text);
+  if (!std::ranges::contains(notes, text)) notes.push_back(text);
 }
 
 void Model::skip_light(const std::string& kind, const std::string& name) {

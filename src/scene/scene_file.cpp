@@ -167,7 +167,7 @@ class SceneFileReader {
       return load_model(file);
     }));
     if (model->triangle_count() == 0) field.fail(file.string() + " has no triangles");
-    source_.notes.insert(source_.notes.end(), model->notes.begin(), model->notes.end());
+    source_.notes.append_range(model->notes);
     return model;
   }
 

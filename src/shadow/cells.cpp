@@ -12,8 +12,7 @@ void close_gaps(std::span<Shade> cells, int columns) {
     for (auto at = std::find(row, row + columns, Shade::shadowed); at != row + columns;) {
       const auto next = std::find(at + 1, row + columns, Shade::shadowed);
       if (next != row + columns && next - at <= longest_gap + 1)
-        std::replace_if(
-            at, next, [](Shade cell) { return cell >= Shade::lit; }, Shade::shadowed);
+        std::replace_if(at, next, [](Shade cell) { return cell >= Shade::lit; }, Shade::shadowed);
       at = next;
     }
   }

@@ -62,8 +62,7 @@ HWY_INLINE bool any_cells(const FaceGrid& grid, Area area, Trim trim, Visit visi
 
 template <class Visit>
 HWY_INLINE bool any_cells(const FaceGrid& grid, Area area, Visit visit) {
-  return any_cells(
-      grid, area, [](float, glm::vec2&) {}, visit);
+  return any_cells(grid, area, [](float, glm::vec2&) {}, visit);
 }
 
 /// A function of directions in face space that is linear over the grid.

@@ -170,10 +170,9 @@ std::vector<Piece> split_into_pieces(const Scene& scene, const Part& part) {
     } else if (!crowded || surface.triangles.size() >= merged_piece) {
       pieces.push_back({std::move(surface.triangles), surface.shell});
     } else {
-      merging.triangles.insert(merging.triangles.end(), surface.triangles.begin(), surface.triangles.end());
+      merging.triangles.append_range(surface.triangles);
       merging.shell.bounds.add(surface.shell.bounds);
-      merging.shell.holes.insert(merging.shell.holes.end(), surface.shell.holes.begin(),
-                                 surface.shell.holes.end());
+      merging.shell.holes.append_range(surface.shell.holes);
       if (merging.triangles.size() >= merged_piece) pieces.push_back(std::exchange(merging, {}));
     }
     surface = {};

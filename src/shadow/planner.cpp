@@ -52,7 +52,7 @@ void Planner::plan(std::span<const Receiver> receivers, FramePlan& frame) {
       const Picked& picked = work_[index][face].picked;
       for (const Draw& draw : picked.draws)
         plan.draws.emplace_back(draw).first_triangle += frame.triangles.size();
-      frame.triangles.insert(frame.triangles.end(), picked.triangles.begin(), picked.triangles.end());
+      frame.triangles.append_range(picked.triangles);
     }
   }
   place_tiles(layout_, frame.lights);

@@ -120,7 +120,7 @@ class Prober {
   glm::vec3 camera_ = space_ * (probe_.camera - probe_.canvas.light);
   float range_ = probe_.range * per_near_;
   glm::vec2 shift_ = -face_.corner * face_.density - 1.F;
-  glm::vec2 bias_{1 - probe_.bias.relative, probe_.bias.constant* per_near_};
+  glm::vec2 bias_{1 - probe_.bias.relative, probe_.bias.constant * per_near_};
   Levels levels_{0.5F};
 };
 

@@ -129,8 +129,7 @@ void find_receivers(const Camera& camera, float least_depth, const RowReader& re
   };
   parallel_after(strips.size(), copy, split);
   sight.receivers.clear();
-  for (const Strip& strip : strips)
-    sight.receivers.insert(sight.receivers.end(), strip.receivers.begin(), strip.receivers.end());
+  for (const Strip& strip : strips) sight.receivers.append_range(strip.receivers);
 }
 
 }  // namespace omnishadow

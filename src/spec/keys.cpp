@@ -34,7 +34,7 @@ Number parse_number(const Key& key, std::string_view value, Number least, Number
 
 /// A key whose words are the values of `member`'s type, in order.
 template <class Choice>
-KeyRow choice(const Key& key, Choice Spec::*member) {
+KeyRow choice(const Key& key, Choice Spec::* member) {
   return {key,
           [=](Spec& spec, std::string_view value) {
             const auto word = std::ranges::find(key.words, value);
@@ -48,14 +48,14 @@ KeyRow choice(const Key& key, Choice Spec::*member) {
 }
 
 template <class Number>
-KeyRow number(const Key& key, Number Spec::*member, Number least, Number most) {
+KeyRow number(const Key& key, Number Spec::* member, Number least, Number most) {
   return {key,
           [=](Spec& spec, std::string_view value) { spec.*member = parse_number(key, value, least, most); },
           [=](const Spec& spec) { return fmt::format("{}", spec.*member); }};
 }
 
 template <class Number>
-KeyRow number_or_auto(const Key& key, std::optional<Number> Spec::*member, Number least, Number most) {
+KeyRow number_or_auto(const Key& key, std::optional<Number> Spec::* member, Number least, Number most) {
   return {key,
           [=](Spec& spec, std::string_view value) {
             (spec.*member).reset();

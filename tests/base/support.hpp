@@ -38,7 +38,7 @@ class ScratchFolder {
 };
 
 inline testing::AssertionResult mentions(std::string_view text, std::string_view words) {
-  if (text.find(words) != std::string_view::npos) return testing::AssertionSuccess();
+  if (text.contains(words)) return testing::AssertionSuccess();
   return testing::AssertionFailure() << '"' << text << "\" lacks \"" << words << '"';
 }
 

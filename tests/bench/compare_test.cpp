@@ -194,7 +194,7 @@ TEST(BenchJson, RefusesOtherFilesByName) {
                                   result_json({}), whole.substr(0, whole.size() / 2)}) {
     EXPECT_TRUE(refusal(json).starts_with("old.json: not a result of bench")) << refusal(json);
   }
-  EXPECT_NE(refusal(R"({"format": 2})").find("newer"), std::string::npos);
+  EXPECT_TRUE(refusal(R"({"format": 2})").contains("newer"));
   EXPECT_EQ(refusal("\xEF\xBB\xBF" + whole), "");
 }
 

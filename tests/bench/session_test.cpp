@@ -90,8 +90,7 @@ TEST_F(RealContext, TimesEachPhaseWithItsCountersErrorAndFloor) {
   EXPECT_EQ(comparison.differs, (std::vector<std::string>{"storage=atlas", "depth=rgba8", "filter=hard"}));
   const std::vector<double>&over = found.series[1].samples.time, &under = found.series[0].samples.time;
   EXPECT_NEAR(comparison.ratio, std::sqrt(over[0] / under[0] * over[1] / under[1]), 1e-9);
-  EXPECT_EQ(bench_text(found, false).find(software_caveat) != std::string::npos,
-            device_.context().info().software);
+  EXPECT_EQ(bench_text(found, false).contains(software_caveat), device_.context().info().software);
 }
 
 TEST_F(RealContext, ATechniqueThatDrawsNothingIsInNoComparison) {
@@ -115,7 +114,7 @@ TEST_F(RealContext, ATechniqueThatDrawsNothingIsInNoComparison) {
               honest && i > 0 ? 3 : 0);
     EXPECT_EQ(std::ranges::count(found.series, techniques[i], &Series::technique), honest ? 3 : 0);
     if (honest) continue;
-    EXPECT_NE(result.messages.at(0).find(cheats[i - 3].second), std::string::npos) << result.messages[0];
+    EXPECT_TRUE(result.messages.at(0).contains(cheats[i - 3].second)) << result.messages[0];
   }
   EXPECT_EQ(found.run.results[3].scores.value().error, found.run.results[2].scores.value().error)
       << "as none's";
@@ -177,7 +176,7 @@ TEST_F(RealContext, GoogleBenchmarksCompareReadsTheJson) {
                               "' && /usr/bin/python3 /usr/share/benchmark/compare.py --no-color benchmarks "
                               "bench.json bench.json > said";
   ASSERT_EQ(std::system(command.c_str()), 0);
-  EXPECT_NE(read_file(folder_ / "said").find("box/cube-passes/frame_median"), std::string::npos);
+  EXPECT_TRUE(read_file(folder_ / "said").contains("box/cube-passes/frame_median"));
 }
 
 }  // namespace

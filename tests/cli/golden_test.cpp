@@ -150,7 +150,7 @@ TEST_F(Golden, AFailureNamesScoreBudgetAndPlaceAndLeavesPictures) {
        {result.per_light[0].golden, result.per_light[0].mask, result.per_light[0].diff}) {
     EXPECT_EQ(read_image(folder / "out" / picture, 3).width, 240);
   }
-  for (const auto& [name, bytes] : files_in("out")) EXPECT_EQ(name.find(':'), std::string::npos);
+  for (const auto& [name, bytes] : files_in("out")) EXPECT_FALSE(name.contains(':'));
   EXPECT_TRUE(exits(run("report out/results.json --out merged"), 1, "is over its budget"));
 }
 

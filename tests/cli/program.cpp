@@ -35,7 +35,7 @@ RunResult Ended::json() const { return parse_result(out); }
 
 testing::AssertionResult exits(const Ended& ended, int status, const std::string& words) {
   const std::string printed = ended.out + ended.err;
-  return testing::AssertionResult(ended.status == status && printed.find(words) != std::string::npos)
+  return testing::AssertionResult(ended.status == status && printed.contains(words))
          << "exited " << ended.status << " and printed:\n"
          << printed;
 }

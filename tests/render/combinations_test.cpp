@@ -18,8 +18,7 @@ std::vector<std::string> values_of(const Key& key) {
       {"size", {"256", "301"}}, {"gutter", {"6"}},   {"bias", {"0.004"}}, {"offset", {"9"}},
       {"slope", {"4"}},         {"normal", {"0.5"}}, {"near", {"0.3"}},   {"simplify", {"0", "0.3"}}};
   std::vector<std::string> values = key.words;
-  if (const auto found = numbers.find(key.name); found != numbers.end())
-    values.insert(values.end(), found->second.begin(), found->second.end());
+  if (const auto found = numbers.find(key.name); found != numbers.end()) values.append_range(found->second);
   return values;
 }
 
@@ -90,7 +89,7 @@ Scene finely_split(Scene scene) {
     }
     for (const auto& corners : open) {
       triangles.push_back(glm::uvec3(0, 1, 2) + static_cast<unsigned>(positions.size()));
-      positions.insert(positions.end(), corners.begin(), corners.end());
+      positions.append_range(corners);
     }
     part.triangle_count = open.size();
     part.vertex_count = 3 * open.size();

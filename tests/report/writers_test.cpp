@@ -184,7 +184,7 @@ TEST(Summary, FitsAJobSummaryWhateverFails) {
   }
   const std::string text = summary_markdown({run});
   EXPECT_LT(text.size(), 1U << 20);
-  EXPECT_NE(text.find("200 more are in report.html"), std::string::npos);
+  EXPECT_TRUE(text.contains("200 more are in report.html"));
 }
 
 }  // namespace

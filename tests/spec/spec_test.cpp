@@ -69,8 +69,7 @@ TEST(Spec, RefusalsNameTheCause) {
       {"fast:raster=cpu,near=1", "near=auto"},
       {"none:filter=hard", "so filter=hard does not apply"},
   };
-  for (const auto& [text, cause] : cases)
-    EXPECT_NE(refusal(text).find(cause), std::string::npos) << refusal(text);
+  for (const auto& [text, cause] : cases) EXPECT_TRUE(refusal(text).contains(cause)) << refusal(text);
 }
 
 TEST(Spec, ShadowMemoryIsCapped) {

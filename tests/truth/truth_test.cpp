@@ -263,9 +263,8 @@ TEST(TruthHash, FollowsWhatTheMasksDependOnAndNothingElse) {
   EXPECT_TRUE(changes_hash([](Scene& scene, Cutout&) { scene.lights[0].shadows = false; }));
   EXPECT_TRUE(changes_hash([](Scene&, Cutout& cutout) { cutout.cutoff = 0.6F; }));
   EXPECT_TRUE(changes_hash([](Scene&, Cutout& cutout) { cutout.wrap[0] = Wrap::mirror; }));
-  EXPECT_TRUE(changes_hash([](Scene&, Cutout& cutout) {
-    cutout.alpha = std::make_shared<Image>(Image{2, 1, 1, {1, 255}});
-  }));
+  EXPECT_TRUE(changes_hash(
+      [](Scene&, Cutout& cutout) { cutout.alpha = std::make_shared<Image>(Image{2, 1, 1, {1, 255}}); }));
 }
 
 TEST(Export, LoadsBackToTheSameGoldens) {
