@@ -148,6 +148,7 @@ class Session {
 
   PhaseHeat heat_of(std::size_t phase, std::size_t runners) {
     std::vector<Work> works;
+    works.reserve(runners);
     for (std::size_t i = 0; i < runners; ++i) {
       works.emplace_back([&renderer = *runners_[i].renderer, phase] { (renderer.*phase_methods[phase])(); });
     }

@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <cmath>
+#include <memory>
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
@@ -112,8 +113,8 @@ void add_own(CLI::App& app, const Option& option) {
 /// Two whole numbers with one of `separators` between them.
 std::optional<glm::ivec2> parse_pair(std::string_view text, std::string_view separators) {
   glm::ivec2 pair{};
-  const char* end = text.data() + text.size();
-  const auto first = std::from_chars(text.data(), end, pair.x);
+  const char* end = std::to_address(text.end());
+  const auto first = std::from_chars(std::to_address(text.begin()), end, pair.x);
   if (first.ec != std::errc() || first.ptr == end || !separators.contains(*first.ptr)) return {};
   const auto second = std::from_chars(first.ptr + 1, end, pair.y);
   if (second.ec != std::errc() || second.ptr != end) return {};

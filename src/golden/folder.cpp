@@ -129,12 +129,12 @@ void GoldenFolder::remove_light(int light) const {
 }
 
 std::optional<fs::path> GoldenFolder::other_owner(const GoldenRecord& record) const {
-  const fs::path source = path_to(path_, record.source);
+  fs::path source = path_to(path_, record.source);
   if (record.source.empty() || !is_there(source) || same_file(source, scene_.file)) return {};
   try {
     if (find_scene(source.string()).name != scene_.name) return {};
   } catch (const InputError&) {
-    // A scene that cannot be read just now still owns its goldens.
+    return source;  // A scene that cannot be read just now still owns its goldens.
   }
   return source;
 }
@@ -179,7 +179,7 @@ std::vector<std::string> find_orphans(const fs::path& root, const std::vector<Sc
     try {
       add_orphans_of(folder, known.contains(folder), orphans);
     } catch (const InputError&) {
-      // A damaged record or scene is reported when that scene is run.
+      continue;  // A damaged record or scene is reported when that scene is run.
     }
   }
   return orphans;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "base/error.hpp"
 
@@ -37,8 +38,7 @@ std::string light_text(const LightBudget& light) {
 std::string budgets_text(const std::map<std::string, Budget>& budgets, const std::string& hash) {
   std::vector<std::string> entries;
   for (const auto& [name, budget] : budgets) {
-    std::vector<std::string> lights;
-    for (const LightBudget& light : budget.lights) lights.push_back(light_text(light));
+    const std::vector lights(std::from_range, budget.lights | std::views::transform(light_text));
     entries.push_back(fmt::format("\n  {}: {{{}\"lights\": [\n   {}]}}", json_string(name),
                                   budget.hash == hash ? "" : "\"hash\": " + json_string(budget.hash) + ", ",
                                   fmt::join(lights, ",\n   ")));
@@ -83,8 +83,7 @@ std::string record_json(const GoldenRecord& record) {
       fmt::format("{{\n \"format\": {},\n \"source\": {},\n \"hash\": {},\n \"lights\": {},\n", golden_format,
                   json_string(record.source), json_string(record.hash), record.lights);
   if (!record.notes.empty()) {
-    std::vector<std::string> notes;
-    for (const std::string& note : record.notes) notes.push_back(json_string(note));
+    const std::vector notes(std::from_range, record.notes | std::views::transform(json_string));
     text += fmt::format(" \"notes\": [{}],\n", fmt::join(notes, ", "));
   }
   if (!record.engines.empty()) text += " \"engines\": " + budgets_text(record.engines, record.hash) + ",\n";

@@ -30,7 +30,8 @@ FoundBudget find_budget(const StoredGolden& stored, const std::map<std::string, 
 
 FoundBudget find_budget(const StoredGolden& stored, const Spec& spec) {
   if (!stored.problem.empty()) return {.problem = stored.problem};
-  return find_budget(stored, stored.record->budgets, stored.folder.budget_key(*stored.record, spec));
+  return find_budget(stored, stored.record.value().budgets,
+                     stored.folder.budget_key(stored.record.value(), spec));
 }
 
 void fail_with(CaseResult& result, std::string message) {
@@ -65,7 +66,7 @@ void gate_outside_masks(Workbench& workbench, const Case& job, const OutsideMask
   }
   const StoredGolden& stored = workbench.stored();
   const FoundBudget found = stored.problem.empty()
-                                ? find_budget(stored, stored.record->engines, masks.name)
+                                ? find_budget(stored, stored.record.value().engines, masks.name)
                                 : FoundBudget{.problem = "there is no up-to-date budget for " + masks.name};
   if (found.budget != nullptr) {
     trial.hold_to(*found.budget, result);

@@ -153,7 +153,7 @@ Stage& Workbench::stage() {
 StoredGolden& Workbench::stored() {
   OpenScene& open = *state_->open;
   if (!open.stored) open.read_golden(state_->setup);
-  return *open.stored;
+  return open.stored.value();
 }
 
 void Workbench::forget_golden() {

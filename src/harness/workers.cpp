@@ -162,7 +162,8 @@ class Scheduler {
   void run() {
     while (!lanes_.empty()) {
       std::vector<pollfd> sockets;
-      for (const Lane& lane : lanes_) sockets.push_back({.fd = lane.process->socket(), .events = POLLIN});
+      for (const Lane& lane : lanes_)
+        sockets.push_back({.fd = lane.process.value().socket(), .events = POLLIN});
       const Clock::time_point began = Clock::now();
       poll(sockets.data(), sockets.size(), 100);
       // A far longer wait means that the program was suspended, its workers too.
@@ -212,9 +213,9 @@ class Scheduler {
 
   void listen_to(Lane& lane) {
     std::array<char, 65536> buffer;
-    const ssize_t count = read(lane.process->socket(), buffer.data(), buffer.size());
+    const ssize_t count = read(lane.process.value().socket(), buffer.data(), buffer.size());
     if (count < 0 && errno == EINTR) return;
-    if (count <= 0) return bury(lane, lane.process->end());
+    if (count <= 0) return bury(lane, lane.process.value().end());
     lane.silent_seconds = 0;
     lane.received.append(buffer.data(), count);
     for (Header header; lane.received.size() >= sizeof header;) {

@@ -76,7 +76,7 @@ void fields(auto& io, CaseResult& result) {
   io.optional("lights", result.lights);
   io.required("technique", result.technique);
   io.required("status", result.status);
-  if (io.has("error", result.scores)) fields(io, *result.scores);
+  if (io.has("error", result.scores)) fields(io, result.scores.value());
   io.optional("messages", result.messages);
   io.optional("budget", result.budget);
   io.optional("per_light", result.per_light);

@@ -21,7 +21,7 @@ struct Run {
 
 template <typename Stored, typename Element>
 std::vector<Element> read_stored(const tinygltf::Model& file, const Run& run) {
-  using Number = typename Element::value_type;
+  using Number = Element::value_type;
   const std::string_view bytes = bytes_of_view(file, run.view);
   constexpr std::size_t size = sizeof(Stored) * Element::length();
   const std::size_t stride = std::max(file.bufferViews[run.view].byteStride, size);

@@ -53,12 +53,12 @@ TEST_F(Program, RunScoresTimesAndReports) {
   const Ended ended = run("run -t atlas -t cube room.toml --time 0.2 --json");
   ASSERT_TRUE(exits(ended, 0));
   const RunResult result = ended.json();
-  EXPECT_EQ(result.context->api, "gl");
+  EXPECT_EQ(result.context.value().api, "gl");
   ASSERT_EQ(result.results.size(), 2U);
   for (const CaseResult& technique : result.results) {
     EXPECT_EQ(technique.triangles, 2 + 12 + 1U);
     EXPECT_EQ(technique.status, Status::unbudgeted);
-    EXPECT_LT(technique.scores->error, 0.01);
+    EXPECT_LT(technique.scores.value().error, 0.01);
     EXPECT_EQ(technique.times.at(0).phase, "shadow_pass");
   }
   for (const char* file : {"results.json", "junit.xml", "summary.md", "report.html"})
@@ -129,13 +129,14 @@ TEST_F(Program, ScoreAgreesWithRunAndNeedsNoGl) {
   ASSERT_TRUE(exits(run("render room.toml -t cube --out drawn"), 0));
   EXPECT_THAT(files_in("drawn"), testing::ElementsAre(testing::Key("mask-0.png"), testing::Key("shaded.png"),
                                                       testing::Key("shadowmap.png")));
-  const double error = run("run room.toml -t cube --time 0 --json").json().results.at(0).scores->error;
+  const double error = run("run room.toml -t cube --time 0 --json").json().results.at(0).scores.value().error;
   const RunResult scored = shell(without_gl + std::string("score room.toml drawn/mask-0.png --json")).json();
   EXPECT_FALSE(scored.context);
-  EXPECT_EQ(scored.results.at(0).scores->error, error);
+  EXPECT_EQ(scored.results.at(0).scores.value().error, error);
 
   ASSERT_TRUE(exits(run("export scene room.toml"), 0));
-  EXPECT_EQ(run("score out/room.glb drawn/mask-0.png --json").json().results.at(0).scores->error, error);
+  EXPECT_EQ(run("score out/room.glb drawn/mask-0.png --json").json().results.at(0).scores.value().error,
+            error);
   EXPECT_TRUE(exits(run("score room.toml drawn/shadowmap.png"), 2, "240x160"));
   EXPECT_TRUE(exits(run("score room.toml drawn/mask-0.png drawn/mask-0.png"), 2, "has 1 light"));
 }

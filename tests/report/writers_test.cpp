@@ -106,8 +106,8 @@ TEST(Terminal, SetsDriversSideBySide) {
   RunResult first = mixed_run();
   first.results.resize(1);
   RunResult second = first;
-  second.context->api = "gles";
-  second.results[0].scores->error = 0.005;
+  second.context.value().api = "gles";
+  second.results[0].scores.value().error = 0.005;
   second.results[0].times.clear();
   EXPECT_EQ(terminal_report({first, second}, false), R"(A: llvmpipe, 4.5 (gl on egl)
 B: llvmpipe, 4.5 (gles on egl)

@@ -22,11 +22,11 @@ TEST(ResultJson, ReadsTheSmallestDocumentedResult) {
     "results": [{"scene": "hall", "triangles": 95640, "lights": 1, "technique": "cube", "status": "pass",
                  "error": 0.0037, "edge": 0.0033, "leak": 0.0, "acne": 0.0004, "seam": 0.0, "wrong": 0.002}]})");
   ASSERT_EQ(run.results.size(), 1U);
-  EXPECT_EQ(run.context->platform, "egl");
+  EXPECT_EQ(run.context.value().platform, "egl");
   EXPECT_EQ(run.results[0].triangles, 95640U);
   EXPECT_EQ(run.results[0].status, Status::pass);
-  EXPECT_EQ(run.results[0].scores->acne, 0.0004);
-  EXPECT_EQ(run.results[0].scores->wrong, 0.002);
+  EXPECT_EQ(run.results[0].scores.value().acne, 0.0004);
+  EXPECT_EQ(run.results[0].scores.value().wrong, 0.002);
 }
 
 TEST(ResultJson, KeepsEveryPart) {
@@ -48,7 +48,7 @@ TEST(ResultJson, KeepsEveryPart) {
   const RunResult read = parse_result(result_json(run));
   EXPECT_EQ(result_json(read), result_json(run));
   EXPECT_EQ(read.results[0].scene, run.results[0].scene);
-  EXPECT_EQ(read.results[0].scores->edge, 1e-9);
+  EXPECT_EQ(read.results[0].scores.value().edge, 1e-9);
   EXPECT_EQ(read.results[0].per_light[0].worst, (Pixel{8, 9}));
   EXPECT_EQ(read.sweeps[0].times[0].counters, time.counters);
   EXPECT_EQ(read.comparisons[0].differs, run.comparisons[0].differs);
