@@ -3,10 +3,16 @@
 # The program finds its data from its own path, so these two places are fixed, and the prefix can be moved.
 install(TARGETS omnishadow RUNTIME DESTINATION bin)
 install(DIRECTORY scenes golden shaders examples DESTINATION share/omnishadow)
-set_target_properties(omnishadow PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(DIRECTORY docs DESTINATION share/doc/omnishadow)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/omnishadow)
 install(FILES LICENSE DESTINATION share/doc/omnishadow RENAME copyright)
+
+# The compiler's C++ library may be newer than that of the machine that runs the program, so it goes along.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6 OUTPUT_VARIABLE cxx_library
+                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+file(REAL_PATH ${cxx_library} cxx_library)
+install(FILES ${cxx_library} DESTINATION lib/omnishadow RENAME libstdc++.so.6)
+set_target_properties(omnishadow PROPERTIES INSTALL_RPATH $ORIGIN/../lib/omnishadow INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "the omnishadow authors")

@@ -1,4 +1,5 @@
 # Copy to .github/workflows/shadows.yml, and set the three values under `env`.
+# Set the repository variable OMNISHADOW_IMAGE to an image of Debian 12 with GCC 16 and CMake 4.4.
 name: shadows
 on: [push, pull_request]
 
@@ -17,7 +18,7 @@ defaults:
 jobs:
   package:
     runs-on: ubuntu-latest
-    container: debian:12
+    container: ${{ vars.OMNISHADOW_IMAGE }}
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
       - run: git clone --depth 1 --branch "$OMNISHADOW_REF" "$OMNISHADOW_URL" omnishadow

@@ -1,11 +1,12 @@
-# Copy into .gitlab-ci.yml. Set OMNISHADOW_URL, where you clone omnishadow from, in the project's CI/CD variables.
+# Copy into .gitlab-ci.yml. In the project's CI/CD variables, set OMNISHADOW_URL, where you clone omnishadow from,
+# and OMNISHADOW_IMAGE, an image of Debian 12 with GCC 16 and CMake 4.4.
 variables:
   OMNISHADOW_REF: main # Best a tag.
   SCENES: scenes/*.toml # Yours. Their goldens are in golden/, made by `omnishadow golden`.
 
 omnishadow-package:
   stage: build
-  image: debian:12
+  image: $OMNISHADOW_IMAGE
   script:
     - apt-get update && apt-get install -y --no-install-recommends ca-certificates git
     - git clone --depth 1 --branch "$OMNISHADOW_REF" "$OMNISHADOW_URL" omnishadow
