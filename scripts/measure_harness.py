@@ -63,6 +63,7 @@ def golden_cost(scene: str, work: Path) -> None:
     commands: dict[str, list[str | Path]] = {
         "bare load, build and trace": [ROOT / "build/tests/speed/bare_trace", scene],
         "golden --masks-only": [PROGRAM, "golden", scene, "--golden", "new", "--masks-only"],
+        "golden, with one budget": [PROGRAM, "golden", scene, "--golden", "new", "-t", "cube-passes"],
         "golden, with the presets' budgets": [PROGRAM, "golden", scene, "--golden", "new", "--accept"],
     }
     times: dict[str, list[float]] = {name: [] for name in commands}
