@@ -202,7 +202,7 @@ Changes compare_results(const BenchResult& old, const BenchResult& fresh, const 
   }
 
   for (const Series& after : fresh.series) {
-    if (std::ranges::count(old.series, after.name, &Series::name) > 0) continue;
+    if (std::ranges::contains(old.series, after.name, &Series::name)) continue;
     found.changes.push_back({.name = after.name, .verdict = "new"});
   }
   return found;

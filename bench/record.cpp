@@ -25,17 +25,16 @@ Machine this_machine() {
 }
 
 void append(BenchResult& all, const BenchResult& more) {
-  const auto add = [](auto& to, const auto& from) { to.append_range(from); };
   if (more.run.context) {
     all.run.context = more.run.context;
     all.machine = more.machine;
   }
-  add(all.run.results, more.run.results);
-  add(all.run.comparisons, more.run.comparisons);
-  add(all.run.sweeps, more.run.sweeps);
-  add(all.series, more.series);
+  all.run.results.append_range(more.run.results);
+  all.run.comparisons.append_range(more.run.comparisons);
+  all.run.sweeps.append_range(more.run.sweeps);
+  all.series.append_range(more.series);
   for (const std::string& note : more.run.notes) {
-    if (std::ranges::count(all.run.notes, note) == 0) all.run.notes.push_back(note);
+    if (!std::ranges::contains(all.run.notes, note)) all.run.notes.push_back(note);
   }
 }
 

@@ -68,7 +68,7 @@ class Session {
         stage_(device, scene) {
     if (options.calibrate) calibration_.emplace(context_);
     for (std::size_t phase = 0; phase < phase_names.size(); ++phase) {
-      if (std::ranges::count(options.phases, phase_names[phase]) > 0) phases_.push_back(phase);
+      if (std::ranges::contains(options.phases, phase_names[phase])) phases_.push_back(phase);
     }
   }
 
@@ -253,7 +253,7 @@ class Session {
   }
 
   bool names_none() const {
-    return std::ranges::count(found_.run.results, "none", &CaseResult::technique) > 0;
+    return std::ranges::contains(found_.run.results, "none", &CaseResult::technique);
   }
 
   Series series_of(std::size_t index, const PhaseHeat& heat, const HeatResult& measured) const {

@@ -68,13 +68,12 @@ Sweep parse_sweep(std::string_view text) {
   Sweep sweep{.key = trimmed(text.substr(0, equals))};
   std::vector<std::string> known{"lights", "image"};
   for (const Key& key : keys()) known.push_back(key.name);
-  if (std::ranges::count(known, sweep.key) == 0)
-    throw InputError(unknown_word("sweep key", sweep.key, known));
+  if (!std::ranges::contains(known, sweep.key)) throw InputError(unknown_word("sweep key", sweep.key, known));
 
   std::istringstream list{std::string(text.substr(equals + 1))};
   for (std::string part; std::getline(list, part, ',');) {
     std::string value = trimmed(part);
-    if (value.empty() || std::ranges::count(sweep.values, value) > 0) continue;
+    if (value.empty() || std::ranges::contains(sweep.values, value)) continue;
     if (sweep.key == "lights") light_count_of(value);
     if (sweep.key == "image") image_size_of(value);
     sweep.values.push_back(std::move(value));

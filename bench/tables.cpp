@@ -208,7 +208,7 @@ std::string changes_text(const Changes& changes, const CompareOptions& options, 
   const bool timed =
       std::ranges::any_of(changes.changes, [](const Change& one) { return one.time.has_value(); });
   std::vector<std::string> notes = changes.notes;
-  if (std::ranges::count(changes.changes, "inconclusive", &Change::verdict) > 0) {
+  if (std::ranges::contains(changes.changes, "inconclusive", &Change::verdict)) {
     notes.emplace_back(
         "An inconclusive time could hide a regression; bench again, with a longer --time and as many free "
         "cores as before.");

@@ -99,7 +99,7 @@ void PictureKeeper::keep(CaseResult& result, const CasePictures& pictures) {
 
   for (int i = 0; i < std::ssize(result.per_light); ++i) {
     LightResult& light = result.per_light[i];
-    const bool named = std::ranges::count(pictures.named_lights, i) > 0;
+    const bool named = std::ranges::contains(pictures.named_lights, i);
     if (!named) remove_old_failure(out_, result, i);
     if (!named && &light != &*worst) continue;
     const auto store = [&](const char* kind, Image image) {

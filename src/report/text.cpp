@@ -56,8 +56,6 @@ bool is_word_byte(char c) {
   return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
-bool is_one_of(char c, std::string_view set) { return set.contains(c); }
-
 /// Whether Markdown could read the character at `i` as markup, or as the start of a link.
 bool is_markup(std::string_view text, std::size_t i) {
   const std::string_view before = text.substr(0, i);
@@ -74,7 +72,7 @@ bool is_markup(std::string_view text, std::size_t i) {
     case '+':
       return before.empty();
     default:
-      return is_one_of(text[i], "\\`*[]|~#$@");
+      return std::string_view("\\`*[]|~#$@").contains(text[i]);
   }
 }
 
@@ -108,7 +106,7 @@ std::string xml_text(std::string_view text) {
       safe += "&lt;";
     } else if (c == '>') {
       safe += "&gt;";
-    } else if (is_one_of(c, "\"'\n\t")) {
+    } else if (std::string_view("\"'\n\t").contains(c)) {
       safe += fmt::format("&#{};", static_cast<int>(c));
     } else {
       safe += c;
@@ -122,7 +120,7 @@ std::string markdown_text(std::string_view text) {
   std::string safe;
   for (std::size_t i = 0; i < shown.size(); ++i) {
     if (is_markup(shown, i)) safe += '\\';
-    safe += is_one_of(shown[i], "&<>") ? xml_text(shown.substr(i, 1)) : shown.substr(i, 1);
+    safe += std::string_view("&<>").contains(shown[i]) ? xml_text(shown.substr(i, 1)) : shown.substr(i, 1);
   }
   return safe;
 }

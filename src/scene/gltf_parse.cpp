@@ -64,7 +64,7 @@ tinygltf::Model parse(const std::filesystem::path& path, Model& model) {
   }
   check_extensions(file, model);  // First, because a missing extension is often why the parse failed.
   // tinygltf drops Draco's own error, and then finds the indices missing.
-  if (!parsed && std::ranges::count(file.extensionsRequired, "KHR_draco_mesh_compression") > 0 &&
+  if (!parsed && std::ranges::contains(file.extensionsRequired, "KHR_draco_mesh_compression") &&
       error.contains("invalid bufferView")) {
     throw InputError("its Draco data is damaged");
   }

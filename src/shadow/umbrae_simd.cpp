@@ -55,11 +55,10 @@ bool Umbrae::wants(const TriangleWeights& weights, float depth) const {
   const double least_texels = count * count / 10000.0;
   const double least_width = least_texels * depth / face.density;
   // From an edge to the opposite corner, that corner's weight rises to its inverse depth.
-  return count < capacity && std::ranges::all_of(
-                                 weights.corners,
-                                 [&](const glm::dvec3& weight) {
-                                   return (std::abs(weight.x) + std::abs(weight.y)) * least_width < 1;
-                                 });
+  const auto is_wide = [&](const glm::dvec3& weight) {
+    return (std::abs(weight.x) + std::abs(weight.y)) * least_width < 1;
+  };
+  return count < capacity && std::ranges::all_of(weights.corners, is_wide);
 }
 
 void Umbrae::add(const TriangleWeights& weights, Area area) {

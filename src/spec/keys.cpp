@@ -67,7 +67,7 @@ KeyRow number_or_auto(const Key& key, std::optional<Number> Spec::* member, Numb
 KeyRow filter_row(const Key& key) {
   return {key,
           [=](Spec& spec, std::string_view value) {
-            if (!is_filter_file(value) && std::ranges::count(key.words, value) == 0) refuse_value(key, value);
+            if (!is_filter_file(value) && !std::ranges::contains(key.words, value)) refuse_value(key, value);
             spec.filter = std::filesystem::path(value).lexically_normal();
           },
           [](const Spec& spec) { return spec.filter; }};

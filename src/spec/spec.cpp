@@ -40,7 +40,7 @@ void apply_settings(Spec& spec, std::string_view list) {
   for (const auto& [key, value] : settings_of(list)) {
     const KeyRow& row = key_row(key);
     if (value.empty()) throw InputError(fmt::format("{0} needs a value, as in {0}=VALUE", key));
-    if (std::ranges::count(seen, key) > 0) throw InputError(fmt::format("{} is given twice", key));
+    if (std::ranges::contains(seen, key)) throw InputError(fmt::format("{} is given twice", key));
     seen.push_back(key);
     row.parse(spec, value);
   }

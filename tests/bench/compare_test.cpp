@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "bench/json.hpp"
 #include "result/json.hpp"
+#include "tests/base/support.hpp"
 
 namespace omnishadow::bench {
 namespace {
@@ -194,7 +195,7 @@ TEST(BenchJson, RefusesOtherFilesByName) {
                                   result_json({}), whole.substr(0, whole.size() / 2)}) {
     EXPECT_TRUE(refusal(json).starts_with("old.json: not a result of bench")) << refusal(json);
   }
-  EXPECT_TRUE(refusal(R"({"format": 2})").contains("newer"));
+  EXPECT_TRUE(mentions(refusal(R"({"format": 2})"), "newer"));
   EXPECT_EQ(refusal("\xEF\xBB\xBF" + whole), "");
 }
 

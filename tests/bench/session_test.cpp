@@ -16,6 +16,7 @@
 #include "bench/sweep.hpp"
 #include "bench/tables.hpp"
 #include "render/stage.hpp"
+#include "tests/base/support.hpp"
 
 namespace omnishadow::bench {
 namespace {
@@ -114,7 +115,7 @@ TEST_F(RealContext, ATechniqueThatDrawsNothingIsInNoComparison) {
               honest && i > 0 ? 3 : 0);
     EXPECT_EQ(std::ranges::count(found.series, techniques[i], &Series::technique), honest ? 3 : 0);
     if (honest) continue;
-    EXPECT_TRUE(result.messages.at(0).contains(cheats[i - 3].second)) << result.messages[0];
+    EXPECT_TRUE(mentions(result.messages.at(0), cheats[i - 3].second));
   }
   EXPECT_EQ(found.run.results[3].scores.value().error, found.run.results[2].scores.value().error)
       << "as none's";
@@ -176,7 +177,7 @@ TEST_F(RealContext, GoogleBenchmarksCompareReadsTheJson) {
                               "' && /usr/bin/python3 /usr/share/benchmark/compare.py --no-color benchmarks "
                               "bench.json bench.json > said";
   ASSERT_EQ(std::system(command.c_str()), 0);
-  EXPECT_TRUE(read_file(folder_ / "said").contains("box/cube-passes/frame_median"));
+  EXPECT_TRUE(mentions(read_file(folder_ / "said"), "box/cube-passes/frame_median"));
 }
 
 }  // namespace

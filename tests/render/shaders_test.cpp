@@ -173,7 +173,7 @@ TEST(UserFilter, RunsAsABuiltInOneDoesAndItsErrorsNameItsLine) {
     trial.renderer(with("broken.glsl"));
     ADD_FAILURE() << "it compiled";
   } catch (const RenderError& error) {
-    EXPECT_TRUE(std::string(error.what()).contains("broken.glsl:4: ")) << error.what();
+    EXPECT_TRUE(mentions(error.what(), "broken.glsl:4: "));
   }
   const Scores tent = trial.score("atlas-depth:filter=" OMNISHADOW_SOURCE_DIR "/examples/tent5.glsl");
   EXPECT_LT(tent.wrong, 0.01);

@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "base/error.hpp"
+#include "tests/base/support.hpp"
 
 namespace omnishadow {
 namespace {
@@ -69,7 +70,7 @@ TEST(Spec, RefusalsNameTheCause) {
       {"fast:raster=cpu,near=1", "near=auto"},
       {"none:filter=hard", "so filter=hard does not apply"},
   };
-  for (const auto& [text, cause] : cases) EXPECT_TRUE(refusal(text).contains(cause)) << refusal(text);
+  for (const auto& [text, cause] : cases) EXPECT_TRUE(mentions(refusal(text), cause));
 }
 
 TEST(Spec, ShadowMemoryIsCapped) {
