@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "base/lines.hpp"
+
 namespace omnishadow::bench {
 
 Machine this_machine() {
@@ -33,9 +35,7 @@ void append(BenchResult& all, const BenchResult& more) {
   all.run.comparisons.append_range(more.run.comparisons);
   all.run.sweeps.append_range(more.run.sweeps);
   all.series.append_range(more.series);
-  for (const std::string& note : more.run.notes) {
-    if (!std::ranges::contains(all.run.notes, note)) all.run.notes.push_back(note);
-  }
+  add_new(all.run.notes, more.run.notes);
 }
 
 }  // namespace omnishadow::bench

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/error.hpp"
+#include "base/lines.hpp"
 #include "base/spelling.hpp"
 #include "bench/json.hpp"
 #include "bench/sweep.hpp"

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "base/error.hpp"
+#include "base/lines.hpp"
 #include "cli/command.hpp"
 #include "cli/outcome.hpp"
 #include "harness/regenerate.hpp"

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/error.hpp"
+#include "base/lines.hpp"
 #include "bench/quick.hpp"
 #include "cli/command.hpp"
 #include "cli/outcome.hpp"

@@ -1,7 +1,5 @@
 #include "gl/context.hpp"
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -9,19 +7,12 @@
 #include <fmt/format.h>
 
 #include "base/error.hpp"
+#include "base/memory.hpp"
 #include "gl/gl.hpp"
 #include "gl/platform.hpp"
 
 namespace omnishadow::gl {
 namespace {
-
-/// A software renderer allocates and frees megabytes for each draw. Whether glibc hands them back to the
-/// kernel, to be faulted in again by the next, depends on what happens to lie at the top of the heap: the
-/// same pass can take twice as long in one process as in another.
-void keep_freed_memory() {
-  mallopt(M_TRIM_THRESHOLD, 1 << 30);
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);  // The most that glibc takes.
-}
 
 std::unique_ptr<Platform> open_platform(const ContextRequest& request, std::string& chosen) {
   const bool es = request.api != "gl";

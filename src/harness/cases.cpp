@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "base/lines.hpp"
 #include "report/terminal.hpp"
 #include "result/json.hpp"
 
@@ -167,12 +168,6 @@ void require_all(RunResult& run) {
     result.status = Status::fail;
     result.messages = {fmt::format("unsupported, and --require-all was given: the context lacks {}",
                                    fmt::join(result.messages, "; "))};
-  }
-}
-
-void add_new(std::vector<std::string>& lines, const std::vector<std::string>& more) {
-  for (const std::string& line : more) {
-    if (!std::ranges::contains(lines, line)) lines.push_back(line);
   }
 }
 

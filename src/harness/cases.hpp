@@ -64,7 +64,4 @@ Findings run_cases(const std::string& command, const std::vector<Case>& cases, c
 /// Turns each `unsupported` into a failure.
 void require_all(RunResult& run);
 
-/// Appends those of `more` that `lines` lacks.
-void add_new(std::vector<std::string>& lines, const std::vector<std::string>& more);
-
 }  // namespace omnishadow

@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/lines.hpp"
 #include "base/parallel.hpp"
 #include "golden/change.hpp"
 #include "image/png.hpp"

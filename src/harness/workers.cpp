@@ -1,7 +1,6 @@
 #include "harness/workers.hpp"
 
 #include <fmt/format.h>
-#include <malloc.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -21,6 +20,7 @@
 #include <system_error>
 
 #include "base/error.hpp"
+#include "base/memory.hpp"
 
 namespace omnishadow {
 namespace {
@@ -82,10 +82,7 @@ Outcome attempt(const Task& task) {
   if (getppid() != parent) _exit(1);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   socket_to_parent = socket;
-  // Each case frees and remakes images and textures of many megabytes. By default glibc hands them back to
-  // the kernel every time, and faulting them in again is a tenth of a run.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  keep_freed_memory();
   for (std::size_t index = 0; recv(socket, &index, sizeof index, MSG_WAITALL) == sizeof index;) {
     const Outcome outcome = attempt(tasks[index]);
     std::fflush(nullptr);

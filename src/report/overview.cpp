@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "base/lines.hpp"
 #include "report/text.hpp"
 #include "result/json.hpp"
 
@@ -150,11 +151,8 @@ std::vector<Finding> failure_findings(const std::vector<RunResult>& runs) {
 
 std::vector<std::string> remarks(const std::vector<RunResult>& runs) {
   std::vector<std::string> lines;
-  const auto add = [&](const std::string& line) {
-    if (!std::ranges::contains(lines, line)) lines.push_back(line);
-  };
   for (std::size_t i = 0; i < runs.size(); ++i) {
-    std::ranges::for_each(runs[i].notes, add);
+    add_new(lines, runs[i].notes);
     for (const CaseResult& result : runs[i].results) {
       if (is_failure(result)) continue;
       // A missing feature is the same in every scene, so it is told once.
@@ -162,7 +160,7 @@ std::vector<std::string> remarks(const std::vector<RunResult>& runs) {
                                       ? subject_of(runs, i, result.technique) + " is unsupported"
                                       : subject_of(runs, i, case_name(result));
       for (const std::string& message : result.messages)
-        add(subject + ": " + without_subject(result, message));
+        add_new(lines, {subject + ": " + without_subject(result, message)});
     }
   }
   return lines;

@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "base/lines.hpp"
 #include "base/parallel.hpp"
 
 namespace omnishadow {
@@ -67,9 +68,7 @@ double Model::triangle_count() const {
   return count;
 }
 
-void Model::note(const std::string& text) {
-  if (!std::ranges::contains(notes, text)) notes.push_back(text);
-}
+void Model::note(const std::string& text) { add_new(notes, {text}); }
 
 void Model::skip_light(const std::string& kind, const std::string& name) {
   note(fmt::format("skipped the {} light \"{}\": only point lights are supported", kind, name));
