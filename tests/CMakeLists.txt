@@ -7,7 +7,7 @@ function(omnishadow_test name)
   add_executable(${name}_test ${sources})
   target_link_libraries(${name}_test PRIVATE omnishadow_settings GTest::gmock GTest::gtest_main ${ARGN})
   target_compile_definitions(${name}_test PRIVATE OMNISHADOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_compile_options(${name}_test PRIVATE -O1)
+  target_compile_options(${name}_test PRIVATE -Og)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name})
 endfunction()
 
