@@ -12,6 +12,8 @@ execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6 OU
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 file(REAL_PATH ${cxx_library} cxx_library)
 install(FILES ${cxx_library} DESTINATION lib/omnishadow RENAME libstdc++.so.6)
+configure_file(cmake/libstdc++.notice.in libstdc++.notice @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/libstdc++.notice DESTINATION share/doc/omnishadow)
 set_target_properties(omnishadow PROPERTIES INSTALL_RPATH $ORIGIN/../lib/omnishadow INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(CPACK_GENERATOR DEB)
