@@ -41,10 +41,13 @@ int gl_integer(GLenum name) {
 }
 
 Features find_features(const std::string& api, int version) {
+  std::array<GLint, 2> viewport{};
+  glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport.data());
   Features features{.es = api != "gl",
                     .glsl_version = 300,
                     .max_texture_size = gl_integer(GL_MAX_TEXTURE_SIZE),
                     .max_cube_size = gl_integer(GL_MAX_CUBE_MAP_TEXTURE_SIZE),
+                    .max_viewport = std::ranges::min(viewport),
                     .subpixel_bits = gl_integer(GL_SUBPIXEL_BITS)};
   if (api == "gles3.0") return features;
   features.debug_output = GLAD_GL_KHR_debug != 0;

@@ -23,6 +23,7 @@ struct Features {
   bool llvmpipe = false;  ///< It has workarounds of its own, each explained where it is used.
   int max_texture_size = 0;
   int max_cube_size = 0;
+  int max_viewport = 0;   ///< The lesser of its two sides.
   int subpixel_bits = 0;  ///< How finely vertices are snapped; at least 4.
 };
 

@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "gl/objects.hpp"
+#include "render/cover.hpp"
 #include "render/renderer.hpp"
 #include "render/shader_set.hpp"
-#include "shadow/plan.hpp"
 
 namespace omnishadow {
 
@@ -17,9 +17,10 @@ struct Device::State {
   const ShaderSet& shaders(const std::filesystem::path& folder);
   /// Built once for each source, with its samplers on their units.
   const gl::Program& program(const gl::ProgramSource& source);
-  /// Runs a program that starts with screen.vert over some rectangles of a viewport of this size, at the
-  /// origin.
-  void cover(std::span<const Rect> rects, glm::ivec2 viewport, Counters& counters) const;
+  /// How to cover a picture of this size on this driver.
+  Screen screen(glm::ivec2 size) const;
+  /// Runs a program that starts with screen.vert. It leaves the cover's viewport set.
+  void draw(const Cover& cover, Counters& counters) const;
 
   gl::Context context;
   std::filesystem::path default_shaders;

@@ -20,7 +20,8 @@ LightPass::LightPass(Stage::State& stage, const Spec& spec, const Tuning& tuning
       recipes_(recipes),
       maps_(maps),
       forward_(spec.shading == Shading::forward),
-      screen_{.size = stage.scene.camera.size} {
+      picture_{.size = stage.scene.camera.size},
+      screen_(stage.device.screen(picture_.size)) {
   // Built now, so that a broken lookup fails even in a scene that never runs it.
   if (spec.storage == Storage::none) return;
   programs({darkness, {}, Output::mask}, true);
@@ -64,54 +65,55 @@ void LightPass::draw_forward(const Job& job, Counters& counters) {
       counters);
 }
 
-Cover LightPass::cover_of(const Job& job) const {
+void LightPass::draw_deferred(const Job& job, Counters& counters) {
   const LightPlan& plan = job.plan;
   if (plan.cells.empty()) {
-    Cover cover;
-    (plan.page >= 0 ? cover.lookup : cover.plain).push_back(job.lead ? screen_ : plan.reach);
-    return cover;
+    return draw(job, cover_rects(std::array{job.lead ? picture_ : plan.reach}, screen_),
+                plan.page >= 0 ? Term::looked_up : Term::lit, counters);
   }
-  if (plan.binned && (job.lead || job.output == Output::mask)) return cover_in_bins(plan.cells, screen_.size);
-  const Shade least = job.lead ? Shade::unreached : plan.binned ? Shade::away : Shade::lit;
-  return {merge_cells(plan.cells, screen_.size, least, Shade::lit),
-          merge_cells(plan.cells, screen_.size, Shade::dark, Shade::dark),
-          merge_cells(plan.cells, screen_.size, Shade::shadowed, Shade::shadowed)};
+  const bool mask = job.output == Output::mask;
+  // The lead is not blended, and draws its other cells afterwards.
+  if (job.lead) {
+    draw(job, cover_cells(plan.cells, Shade::unreached, Shade::lit, screen_, Spill::yes), Term::lit,
+         counters);
+  } else if (!mask) {
+    draw(job, cover_of(plan.cells, Shade::lit), Term::lit, counters);
+  }
+  if (mask || job.lead || stage_.scene.shadow_strength != 1)
+    draw(job, cover_of(plan.cells, Shade::dark), Term::dark, counters);
+  draw(job, cover_of(plan.cells, Shade::shadowed), Term::looked_up, counters);
 }
 
-void LightPass::draw_deferred(const Job& job, Counters& counters) {
-  const Cover cover = cover_of(job);
-  if (job.output != Output::mask) draw_rects(job, cover.plain, Term::lit, counters);
-  if (job.output == Output::mask || job.lead || stage_.scene.shadow_strength != 1)
-    draw_rects(job, cover.dark, Term::dark, counters);
-  draw_rects(job, cover.lookup, Term::looked_up, counters);
+Cover LightPass::cover_of(std::span<const Shade> cells, Shade shade) const {
+  return cover_cells(cells, shade, shade, screen_);
 }
 
-void LightPass::draw_rects(const Job& job, std::span<const Rect> rects, Term term, Counters& counters) {
-  if (rects.empty()) return;
+void LightPass::draw(const Job& job, const Cover& cover, Term term, Counters& counters) {
+  if (cover.batches.empty()) return;
   const gl::Program& program = *programs(job, term == Term::looked_up)[0];
   program.use();
   set_uniforms(program, job, term);
   stage_.bind_gbuffer(program);
-  stage_.device.cover(rects, screen_.size, counters);
+  stage_.device.draw(cover, counters);
 }
 
 void LightPass::darken_backs(const Job& job, Counters& counters) {
   const std::vector<Shade>& cells = job.plan.cells;
-  draw_rects(job, merge_cells(cells, screen_.size, Shade::away, Shade::away), Term::dark, counters);
+  draw(job, cover_of(cells, Shade::away), Term::dark, counters);
   std::vector<Shade> uneven(cells.size(), Shade::unreached);
   for (const Receiver& receiver : stage_.sight.receivers) {
     if (receiver.normal == glm::vec3(0)) uneven[receiver.cell] = cells[receiver.cell];
   }
-  draw_rects(job, merge_cells(uneven, screen_.size, Shade::lit, Shade::lit), Term::lit, counters);
+  draw(job, cover_of(uneven, Shade::lit), Term::lit, counters);
 }
 
 void LightPass::draw_mask(const FramePlan& frame, int light, bool whole, Counters& counters) {
   const Job job{stage_.scene.lights[light], frame.lights[light], Output::mask};
   if (job.plan.reach.empty() && !whole) return;
   const bool shadows = job.plan.page >= 0;
-  begin_pass(stage_.mask_targets[forward_ && shadows ? 1 : 0], (whole ? screen_ : job.plan.reach).area(),
+  begin_pass(stage_.mask_targets[forward_ && shadows ? 1 : 0], (whole ? picture_ : job.plan.reach).area(),
              counters);
-  if (forward_ || !shadows || !job.plan.cells.empty() || (whole && job.plan.reach != screen_))
+  if (forward_ || !shadows || !job.plan.cells.empty() || (whole && job.plan.reach != picture_))
     clear_target(1.F, {});
   if (job.light.shadows && !job.plan.cells.empty() && !forward_ && spec_.storage != Storage::none)
     darken_backs(job, counters);
@@ -126,13 +128,13 @@ void LightPass::draw_mask(const FramePlan& frame, int light, bool whole, Counter
 
 void LightPass::draw_frame(const FramePlan& frame, Counters& counters) {
   const std::vector<Light>& lights = stage_.scene.lights;
-  begin_pass(stage_.frame_targets[forward_ ? 1 : 0], screen_.area(), counters);
+  begin_pass(stage_.frame_targets[forward_ ? 1 : 0], picture_.area(), counters);
   // The widest light brings the ambient term too, unless that would stretch its lookup over the whole
   // picture.
   const auto widest =
       std::ranges::max_element(frame.lights, {}, [](const LightPlan& plan) { return plan.reach.area(); });
   const std::size_t lead =
-      widest->reach == screen_ || !widest->cells.empty() ? widest - frame.lights.begin() : lights.size();
+      widest->reach == picture_ || !widest->cells.empty() ? widest - frame.lights.begin() : lights.size();
   const LightPlan no_plan;
   const Job first = lead < lights.size() ? Job{lights[lead], frame.lights[lead], Output::color, true}
                                          : Job{darkness, no_plan, Output::color, true};

@@ -3,7 +3,6 @@
 #include "render/recipes.hpp"
 #include "render/shadow_maps.hpp"
 #include "render/stage.hpp"
-#include "shadow/cells.hpp"
 
 namespace omnishadow {
 
@@ -33,11 +32,11 @@ class LightPass {
   const ProgramPair& programs(const Job& job, bool shadows);
   void set_uniforms(const gl::Program& program, const Job& job, Term term) const;
   void draw_forward(const Job& job, Counters& counters);
-  Cover cover_of(const Job& job) const;
   void draw_deferred(const Job& job, Counters& counters);
   /// In a mask that was cleared to lit, darkens what faces away from the light in cells that get no lookup.
   void darken_backs(const Job& job, Counters& counters);
-  void draw_rects(const Job& job, std::span<const Rect> rects, Term term, Counters& counters);
+  Cover cover_of(std::span<const Shade> cells, Shade shade) const;
+  void draw(const Job& job, const Cover& cover, Term term, Counters& counters);
 
   Stage::State& stage_;
   const Spec& spec_;
@@ -45,7 +44,8 @@ class LightPass {
   const Recipes& recipes_;
   const ShadowMaps& maps_;
   bool forward_;
-  Rect screen_;
+  Rect picture_;
+  Screen screen_;
   std::map<ReceiverVariant, ProgramPair> programs_;
 };
 

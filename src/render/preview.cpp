@@ -57,7 +57,7 @@ Image preview_shadow_maps(Stage::State& stage, const Recipes& recipes, const Sha
       for (Rect& band : drawn)
         band = {placed(band.origin), placed(band.origin + band.size) - placed(band.origin)};
       std::erase_if(drawn, std::mem_fn(&Rect::empty));
-      stage.device.cover(drawn, target.size(), unused);
+      stage.device.draw(cover_rects(drawn, stage.device.screen(target.size())), unused);
     }
     maps.set_readable(plan.page, false);
   }

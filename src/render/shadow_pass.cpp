@@ -50,7 +50,7 @@ void ShadowPass::upload_opaque(FramePlan& frame, Counters& counters) const {
                     stage_.sight.depths, grid.x});
   };
   rasterise(scene, frame, {tuning_.slope, depth_offset(spec_, frame.depth)}, upload, probe);
-  verdicts.settle(grid);
+  verdicts.settle();
   for (const LightPlan& plan : frame.lights) {
     for (const Draw& draw : plan.draws) {
       if (draw.cutout_part == Draw::opaque) counters.triangles += draw.triangle_count;

@@ -64,15 +64,14 @@ struct CellProbe {
   int index = 0;
   Rect texels;  ///< All that its lookups may read there, from the tile's origin; empty if it is in parts.
   float nearest = 0;         ///< Its least depth there.
+  glm::vec2 shift{};         ///< The texels by which the normal offset moves its lookups, if it is flat.
   bool near_cutout = false;  ///< GL has yet to draw something that may shadow it.
 };
 
 struct LightPlan {
   Rect reach;                ///< The pixels that it may light. If empty, the light costs nothing.
   std::vector<Shade> cells;  ///< Row by row. Without them, all of its reach may be shadowed.
-  /// Whether its maps serve the rim of its shadowed cells too, as `cover_in_bins` needs.
-  bool binned = false;
-  int page = -1;  ///< The texture that holds its faces, or -1 if it has none.
+  int page = -1;             ///< The texture that holds its faces, or -1 if it has none.
   float near = 0;
   std::array<FacePlan, 6> faces;
   std::vector<Draw> draws;
@@ -80,7 +79,6 @@ struct LightPlan {
   // Where the CPU draws.
   std::array<std::vector<Rect>, 6> bands;  ///< As `bands_of`, if they are narrower than their tiles.
   std::array<std::vector<CellProbe>, 6> probes;
-  std::vector<Shade> exact_cells;  ///< If there are probes: `cells` before `simplify_cells`.
 };
 
 /// The rows of a tile that the CPU draws at once.

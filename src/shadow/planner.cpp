@@ -88,7 +88,7 @@ void Planner::plan_light(const Light& light, std::span<const Receiver> receivers
     const glm::ivec2 grid = cell_grid(scene_.camera.size);
     plan.cells.assign(static_cast<std::size_t>(grid.x) * grid.y, Shade::unreached);
     reached = find_reached(receivers, light, plan.cells);
-    plan.reach = enclose(merge_cells(plan.cells, scene_.camera.size, Shade::away, Shade::shadowed));
+    plan.reach = reach_of(plan.cells, scene_.camera.size);
   }
   if (plan.reach.empty() || !light.shadows || spec_.storage == Storage::none) {
     std::ranges::replace(plan.cells, Shade::shadowed, Shade::lit);
@@ -163,10 +163,6 @@ void Planner::narrow_to_shadowed(const Work& work, LightPlan& plan) const {
   }
   const std::vector<Shade> probed =
       spec_.probe == Probing::on ? cells_to_probe(work, plan) : std::vector<Shade>();
-  if (!probed.empty()) plan.exact_cells = plan.cells;
-  const glm::ivec2 grid = cell_grid(scene_.camera.size);
-  plan.binned = simplify_cells(plan.cells, grid);
-  const std::vector<Shade> read = plan.binned ? with_rim(plan.cells, grid.x, Shade::shadowed) : plan.cells;
   parallel_for(6, [&](std::size_t index) {
     const FaceWork& own = work[index];
     FacePlan& face = plan.faces[index];
@@ -174,15 +170,16 @@ void Planner::narrow_to_shadowed(const Work& work, LightPlan& plan) const {
       // With nothing on it, a face needs only a few clear texels.
       const bool bare = spec_.fit == Fit::size && own.picked.triangles.empty();
       const FacePlan whole = bare ? whole_face(std::min(least_face, spec_.size), tuning_.gutter) : own.whole;
-      face = crop_face(whole, own.receivers, read, tuning_);
+      face = crop_face(whole, own.receivers, plan.cells, tuning_);
     }
     if (spec_.raster != Raster::cpu || face.tile.empty()) return;
     if (spec_.fit != Fit::none) {
       plan.bands[index] = bands_of(plan, static_cast<int>(index));
-      trim_bands(face, own.receivers, read, tuning_.footprint, plan.bands[index]);
+      trim_bands(face, own.receivers, plan.cells, tuning_.footprint, plan.bands[index]);
     }
     if (!probed.empty())
-      plan.probes[index] = list_probes(face, own.receivers, probed, tuning_.footprint, own.picked.cutouts);
+      plan.probes[index] =
+          list_probes(static_cast<int>(index), face, own.receivers, probed, tuning_, own.picked.cutouts);
   });
 }
 

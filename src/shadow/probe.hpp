@@ -10,8 +10,8 @@
 namespace omnishadow {
 
 /// One for each shadowed cell that has a receiver on the face. `cutouts` bounds the slopes of those on it.
-std::vector<CellProbe> list_probes(const FacePlan& face, const FaceReceivers& receivers,
-                                   std::span<const Shade> cells, int footprint, const Bounds& cutouts);
+std::vector<CellProbe> list_probes(int index, const FacePlan& face, const FaceReceivers& receivers,
+                                   std::span<const Shade> cells, const Tuning& tuning, const Bounds& cutouts);
 
 /// What a cell's pixels were not sure to be.
 enum Doubt : unsigned { maybe_shadowed = 1, maybe_lit = 2 };
@@ -41,7 +41,7 @@ class CellVerdicts {
   void probe(int light, int face, const Probe& probe);
 
   /// Takes the lookup from each cell of the plan that is sure to be all lit or all dark.
-  void settle(glm::ivec2 grid);
+  void settle();
 
  private:
   FramePlan& frame_;

@@ -46,12 +46,13 @@ class Prober {
     const glm::ivec2 corner =
         glm::ivec2(cell.index % probe_.columns, cell.index / probe_.columns) * cell_pixels;
     const glm::vec3 first_ray = rays_ * glm::vec3(glm::vec2(corner) + 0.5F, 1);
+    const glm::vec2 shift = shift_ + cell.shift;
     const CellDepths& depths = probe_.depths[cell.index];
     // Most cells that have an edge show it in their first and last rows.
     unsigned doubts =
-        doubts_in<2, cell_pixels - 1>(depths, first_ray, 0) | (cell.near_cutout ? maybe_shadowed : 0U);
+        doubts_in<2, cell_pixels - 1>(depths, first_ray, shift, 0) | (cell.near_cutout ? maybe_shadowed : 0U);
     for (int top = 1; top <= 2 && doubts != (maybe_lit | maybe_shadowed); ++top)
-      doubts |= doubts_in<cell_pixels / 2 - 1, 2>(depths, first_ray, top);
+      doubts |= doubts_in<cell_pixels / 2 - 1, 2>(depths, first_ray, shift, top);
     return doubts;
   }
 
@@ -68,7 +69,8 @@ class Prober {
 
   /// Of so many `rows`, `step` apart. In two loops, since one would be too long a chain to overlap its turns.
   template <int rows, int step>
-  HWY_INLINE unsigned doubts_in(const CellDepths& depths, glm::vec3 first_ray, int top) const {
+  HWY_INLINE unsigned doubts_in(const CellDepths& depths, glm::vec3 first_ray, glm::vec2 shift,
+                                int top) const {
     constexpr int pixels = rows * cell_pixels;
     alignas(64) std::array<std::int32_t, pixels>
         places;  // In bytes: the first of the four texels round each.
@@ -84,7 +86,7 @@ class Prober {
                                        Max(Abs(point.x), Abs(point.y)) <= point.z * all(1.0001F)));
         const Lanes scale = all(face_.density) / point.z;
         const auto texel = [&](Lanes place, int axis) HWY_ATTR {
-          return Min(Max(rounded(place * scale + all(shift_[axis])), all_ints(0)),
+          return Min(Max(rounded(place * scale + all(shift[axis])), all_ints(0)),
                      all_ints(face_.tile.size[axis] - 2));
         };
         const IntLanes place = texel(point.y, 1) * all_ints(probe_.map.stride) + texel(point.x, 0);

@@ -43,7 +43,7 @@ std::vector<glm::vec4> evaluate(Device& device, const std::vector<std::string>& 
   program.use();
   program.set("shadow_range", 1.F);
   Counters unused;
-  device.state().cover(std::array{Rect{.size = size}}, size, unused);
+  device.state().draw(cover_rects(std::array{Rect{.size = size}}, device.state().screen(size)), unused);
   target.read(four_floats, values.data());
   device.context().check();
   return values;

@@ -1,5 +1,4 @@
 #include "shadow/layout.hpp"
-#include "shadow/cells.hpp"
 
 #include <algorithm>
 #include <random>
@@ -68,7 +67,10 @@ TEST(Layout, JoinedTilesCoverEveryTileAndStayOnThePage) {
     for (const FacePlan& face : light.faces) tiles.push_back(face.tile);
   }
   const std::vector<Rect> joined = join_tiles(tiles);
-  const auto holds = [](Rect outer, Rect inner) { return enclose(std::array{outer, inner}) == outer; };
+  const auto holds = [](Rect outer, Rect inner) {
+    return glm::all(glm::lessThanEqual(outer.origin, inner.origin)) &&
+           glm::all(glm::lessThanEqual(inner.origin + inner.size, outer.origin + outer.size));
+  };
   EXPECT_LT(joined.size(), tiles.size() / 4);
   for (const Rect& tile : tiles)
     EXPECT_TRUE(std::ranges::any_of(joined, [&](Rect area) { return holds(area, tile); }));
