@@ -45,7 +45,7 @@ class Builder {
 
   /// Cuts the rectangle from one triangle, with a scissor of its own.
   void add_alone(const Rect& rect) {
-    add({{0, 0}, {2 * picture_.x + 4, 0}, {0, 2 * picture_.y + 4}});
+    add({{0, 0}, {2 * picture_.x, 0}, {0, 2 * picture_.y}});
     end_batch(rect);
   }
 

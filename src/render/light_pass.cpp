@@ -67,11 +67,14 @@ void LightPass::draw_forward(const Job& job, Counters& counters) {
 
 void LightPass::draw_deferred(const Job& job, Counters& counters) {
   const LightPlan& plan = job.plan;
+  const bool mask = job.output == Output::mask;
   if (plan.cells.empty()) {
-    return draw(job, cover_rects(std::array{job.lead ? picture_ : plan.reach}, screen_),
+    // Clipped to the picture's own corners, rays round alike on both axes. That puts pixels of a mask exactly
+    // on a light's axes and diagonals, where the gate must see a lookup's faults.
+    const Screen screen = mask ? Screen{picture_.size} : screen_;
+    return draw(job, cover_rects(std::array{job.lead ? picture_ : plan.reach}, screen),
                 plan.page >= 0 ? Term::looked_up : Term::lit, counters);
   }
-  const bool mask = job.output == Output::mask;
   // The lead is not blended, and draws its other cells afterwards.
   if (job.lead) {
     draw(job, cover_cells(plan.cells, Shade::unreached, Shade::lit, screen_, Spill::yes), Term::lit,
